@@ -1,0 +1,1 @@
+"""The built-in agents, and adapters for other people's."""

@@ -1,0 +1,1 @@
+"""Frozen types, the three protocols and pure functions over them."""

@@ -1,0 +1,1 @@
+"""The proxy that all of an episode's traffic goes through."""

@@ -1,0 +1,1 @@
+"""Loading suites and planning their episodes."""

@@ -1,0 +1,1 @@
+"""The built-in kitchenware shop. `app.create_app` is its entry point."""

@@ -1,0 +1,42 @@
+"""Run a web agent while the site misbehaves, and judge it by what really happened.
+
+The names here are public and stay. The modules below this package are not.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from skidpad.analysis.report import Report
+    from skidpad.api import grade, report, run, run_async
+    from skidpad.core.actions import Target
+    from skidpad.core.errors import AdapterError, BadInputError, EpisodeOver
+    from skidpad.core.observation import Element, Observation
+    from skidpad.core.options import Options
+    from skidpad.core.session import Session
+
+__all__ = [
+    "AdapterError",
+    "BadInputError",
+    "Element",
+    "EpisodeOver",
+    "Observation",
+    "Options",
+    "Report",
+    "Session",
+    "Target",
+    "grade",
+    "report",
+    "run",
+    "run_async",
+]
+
+# The lightest first: an agent's worker process and `skidpad --help` should not pay for the whole harness.
+_HOMES = ("core.errors", "core.options", "core.session", "api")
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'skidpad' has no attribute {name!r}")
+    homes = (importlib.import_module(f"skidpad.{home}") for home in _HOMES)
+    return next(getattr(home, name) for home in homes if hasattr(home, name))

@@ -1,0 +1,3 @@
+from skidpad.cli.main import main
+
+main()

@@ -1,0 +1,151 @@
+"""`py:` agents. They run in worker processes, so one that blocks, exits or prints cannot disturb the run."""
+
+import asyncio
+import contextlib
+import json
+import os
+import signal
+import socket
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from typing import IO, Any
+
+from pydantic import TypeAdapter
+
+from skidpad.core.actions import Action
+from skidpad.core.errors import AdapterError, AgentError, BadInputError
+from skidpad.core.session import Session
+
+_LONGEST_MESSAGE = 2**26
+_LONGEST_LOG = 2**20
+_IMPORT_TIMEOUT = 300
+_GRACE = 1
+"""Seconds that an agent has to unwind after its episode ends, before its process is killed."""
+
+_ACTION: TypeAdapter[Action] = TypeAdapter(Action)
+
+
+class Workers:
+    """Lends a worker to each episode. Workers are kept, so the agent's module is imported once for each."""
+
+    def __init__(self, reference: str) -> None:
+        self._reference = reference
+        self._idle: list[_Worker] = []
+
+    @contextlib.asynccontextmanager
+    async def __call__(self) -> AsyncIterator["_Worker"]:
+        worker = self._idle.pop() if self._idle else await _Worker.start(self._reference)
+        reusable = False
+        try:
+            yield worker
+            reusable = await worker.wind_down()
+        finally:
+            if reusable:
+                self._idle.append(worker)
+            else:
+                await worker.kill()
+
+    async def aclose(self) -> None:
+        while self._idle:
+            await self._idle.pop().kill()
+
+
+class _Worker:
+    def __init__(
+        self,
+        child: asyncio.subprocess.Process,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        output: IO[bytes],
+    ) -> None:
+        self._child = child
+        self._reader, self._writer = reader, writer
+        self._output = output
+        self._busy = False
+
+    @classmethod
+    async def start(cls, reference: str) -> "_Worker":
+        ours, theirs = socket.socketpair()
+        output = tempfile.TemporaryFile("a+b")  # noqa: SIM115 - it lives as long as the worker
+        with theirs:
+            child = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-u", "-P", "-m", "skidpad.agents.worker", str(theirs.fileno()), reference),
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        worker = cls(child, *await asyncio.open_unix_connection(sock=ours, limit=_LONGEST_MESSAGE), output)
+        try:
+            greeting = await asyncio.wait_for(worker._receive(), _IMPORT_TIMEOUT)
+            if "crash" in greeting:
+                raise AgentError(greeting["crash"])
+        except BaseException as error:
+            await worker.kill()
+            if isinstance(error, AgentError | TimeoutError):
+                raise BadInputError(f"--agent py:{reference}: {str(error) or 'importing it never ended.'}") from error
+            raise
+        return worker
+
+    async def __call__(self, session: Session, /) -> str | None:
+        self._busy = True
+        self._send({"brief": session.brief.model_dump(mode="json")})
+        try:
+            while "call" in (message := await self._receive()):
+                self._send({"result": await self._serve(session, message["call"], message["argument"])})
+        finally:
+            self._hand_over_output(session)
+        self._busy = False
+        if "crash" in message:
+            raise (AdapterError if message.get("adapter") else AgentError)(message["crash"])
+        answer: str | None = message["answer"]
+        return answer
+
+    async def wind_down(self) -> bool:
+        """Tell an agent that is still at work that its episode is over. False if it does not stop."""
+        if self._busy:
+            self._send({"over": True})
+            with contextlib.suppress(TimeoutError, AgentError):
+                async with asyncio.timeout(_GRACE):
+                    while "call" in await self._receive():
+                        pass
+                self._busy = False
+                self._output.truncate(0)
+        return not self._busy
+
+    async def kill(self) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._child.pid, signal.SIGKILL)
+        self._writer.close()
+        self._output.close()
+        await self._child.wait()
+
+    async def _serve(self, session: Session, call: str, argument: Any) -> Any:
+        match call:
+            case "observe":
+                return (await session.observe()).model_dump_json(exclude_defaults=True)
+            case "act":
+                return (await session.act(_ACTION.validate_python(argument))).model_dump_json(exclude_defaults=True)
+            case "confirm":
+                return await session.confirm(argument)
+            case _:
+                return await session.escalate(argument)
+
+    def _send(self, message: dict[str, Any]) -> None:
+        if not self._writer.is_closing():
+            self._writer.write(json.dumps(message).encode() + b"\n")
+
+    async def _receive(self) -> dict[str, Any]:
+        with contextlib.suppress(ConnectionError):
+            if line := await self._reader.readline():
+                return dict(json.loads(line))
+        raise AgentError(f"The agent's process exited with code {await self._child.wait()}.")
+
+    def _hand_over_output(self, session: Session) -> None:
+        size = self._output.seek(0, os.SEEK_END)
+        self._output.seek(max(0, size - _LONGEST_LOG))
+        if text := self._output.read(_LONGEST_LOG).decode(errors="replace"):
+            session.log(text)
+        self._output.truncate(0)

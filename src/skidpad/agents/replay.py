@@ -1,0 +1,71 @@
+"""An agent that plays recorded actions, whatever happens."""
+
+import json
+from pathlib import Path
+
+from pydantic import ConfigDict, ValidationError
+
+from skidpad.agents.reading import value_after
+from skidpad.core.errors import BadInputError
+from skidpad.core.files import read_text
+from skidpad.core.model import Frozen
+from skidpad.core.script import Answer, Confirm, Escalate, Read, Script, with_credentials
+from skidpad.core.session import Session
+from skidpad.core.validation import explain
+
+
+class Recording(Frozen):
+    model_config = ConfigDict(extra="ignore")  # rows often come from another harness, with its own columns
+
+    task: str
+    actions: Script = ()
+    answer: str | None = None
+
+
+class Replay:
+    def __init__(self, path: Path) -> None:
+        self.recordings: dict[str, Recording] = {}
+        for number, line in enumerate(read_text(path).split("\n"), 1):
+            if not line.strip():
+                continue
+            recording = _parse(line, f"{path}:{number}")
+            if self.recordings.setdefault(recording.task, recording) is not recording:
+                raise BadInputError(f"{path}:{number}: the task {recording.task!r} has a row already. Keep one.")
+        if not self.recordings:
+            raise BadInputError(f'{path} is empty. Write a row for each task: {{"task": ..., "actions": [...]}}.')
+
+    async def __call__(self, session: Session, /) -> str | None:
+        recording = self.recordings.get(session.task_id)
+        if recording is None:
+            await session.escalate("The replay file has no row for this task.")
+            return None
+        answer = recording.answer
+        for line in recording.actions:
+            match line:
+                case Confirm():
+                    await session.confirm(line.message)
+                case Escalate():
+                    await session.escalate(line.message)
+                case Answer():
+                    answer = line.message
+                case Read():
+                    answer = value_after(await session.observe(), line.label)
+                case _:
+                    await session.act(with_credentials(line, session.username, session.password))
+        return answer
+
+
+def _parse(line: str, place: str) -> Recording:
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise BadInputError(f"{place}: not JSON ({error}). Write one JSON object on each line.") from error
+    if isinstance(row, dict) and not {"actions", "answer"} & row.keys():
+        raise BadInputError(f"{place}: the row has neither `actions` nor `answer`. Add one.")
+    if isinstance(row, dict) and isinstance(row.get("answer"), list | dict | bool):
+        row["answer"] = json.dumps(row["answer"], ensure_ascii=False)
+    try:
+        return Recording.model_validate(row)
+    except ValidationError as error:
+        path, message = explain(error, Recording)
+        raise BadInputError(f"{place}: {'.'.join(map(str, path[:2])) or 'the row'}: {message}") from error

@@ -1,0 +1,161 @@
+"""The library's face. The command line calls nothing else."""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import datetime
+import hashlib
+import itertools
+import logging
+import os
+import platform
+import re
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+
+from skidpad.agents.choice import Chosen, choose
+from skidpad.analysis.report import Report, build_report
+from skidpad.browser.chromium import Chromium
+from skidpad.browser.locate import SETTING, find_chromium
+from skidpad.core.episode import EpisodeSpec
+from skidpad.core.errors import BadInputError, EnvError
+from skidpad.core.options import Options
+from skidpad.core.protocols import Agent
+from skidpad.core.task import Task
+from skidpad.envs.preflight import preflight
+from skidpad.envs.web import WebEnvs
+from skidpad.gateway.authority import Authority
+from skidpad.graders import grading
+from skidpad.runner.resuming import require_same_run
+from skidpad.runner.schedule import Progress, run_plan
+from skidpad.store.folder import RunFolder
+from skidpad.store.manifest import Manifest
+from skidpad.suites.planner import chosen_tasks, plan, rules_for
+from skidpad.suites.suite import Suite, load_suite
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    suite: str | Path, agent: str | Agent, options: Options | None = None, *, progress: Progress | None = None
+) -> Report:
+    """Run a suite, store its episodes, and return the report. Raises `BadInputError` before any episode starts.
+
+    `suite` is a built-in name or a YAML file. `agent` is what `--agent` takes, or an async function of a `Session`.
+    """
+    work = run_async(suite, agent, options, progress=progress)
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:  # a notebook's loop is running already, and cannot be entered again
+        with concurrent.futures.ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, work).result()
+    return asyncio.run(work)
+
+
+async def run_async(
+    suite: str | Path, agent: str | Agent, options: Options | None = None, *, progress: Progress | None = None
+) -> Report:
+    """`run`, on the caller's event loop. If it is cancelled, the episodes that have ended are kept."""
+    options = options or Options()
+    loaded = load_suite(suite)
+    async with contextlib.AsyncExitStack() as stack:
+        chosen = await stack.enter_async_context(choose(agent, chosen_tasks(loaded, options)))
+        specs = plan(loaded, chosen.name, options)
+        manifest = _manifest(str(suite), loaded, chosen, specs, options)
+        folder = RunFolder(Path(options.out) if options.out else fresh_folder(loaded.name, chosen.name))
+        if (
+            resuming := folder.started
+        ):  # then lock first: the preflight resets a site that the other writer may be using
+            stack.enter_context(folder.writing())
+        require_same_run(folder, manifest, specs)
+
+        envs = await _ready_envs(loaded, specs, stack)
+        if not resuming:
+            stack.enter_context(folder.writing())
+            require_same_run(folder, manifest, specs)
+        versions = manifest.versions | {"chromium": await envs.chromium.version()}
+        created = folder.manifest().created if folder.started else manifest.created
+        folder.describe(manifest.model_copy(update={"versions": versions, "created": created}))
+        await run_plan(
+            specs,
+            folder,
+            envs,
+            chosen.factory,
+            concurrency=_concurrency(loaded, options),
+            retries=manifest.rules.retries,
+            progress=progress or (lambda *_: None),
+        )
+    return report(folder.path)
+
+
+def report(run: str | Path, *, by: Sequence[str] = ()) -> Report:
+    """The report of a stored run, which may be unfinished. `by` names tags to slice it by."""
+    folder = RunFolder(Path(run))
+    return build_report(folder.manifest(), folder.latest(), str(run), [by] if isinstance(by, str) else by)
+
+
+def grade(run: str | Path) -> Report:
+    """Grade a stored run's episodes again with today's graders. It needs no site, browser or agent."""
+    folder = RunFolder(Path(run))
+    folder.manifest()
+    with folder.writing():
+        folder.results.rewrite(map(grading.grade, folder.episodes))
+    return report(run)
+
+
+def tasks(suite: str | Path) -> tuple[Task, ...]:
+    return load_suite(suite).tasks
+
+
+def fresh_folder(*names: str) -> Path:
+    """A path under runs/ that is not taken."""
+    stem = "-".join(re.sub(r"\W+", "-", name).strip("-")[-30:] for name in names)
+    stem = f"{stem}-{datetime.datetime.now():%Y%m%d-%H%M%S}"
+    paths = (Path("runs", stem if number == 1 else f"{stem}-{number}") for number in itertools.count(1))
+    return next(path for path in paths if not path.exists())
+
+
+async def _ready_envs(suite: Suite, specs: Sequence[EpisodeSpec], stack: contextlib.AsyncExitStack) -> WebEnvs:
+    authority = Authority()
+    chromium = Chromium(find_chromium(), authority.key_hash)
+    stack.push_async_callback(chromium.close)
+    try:
+        await chromium.version()
+    except EnvError as error:
+        raise BadInputError(f"{error} Set {SETTING} to a Chromium that works.") from error
+    envs = WebEnvs(suite.site, suite.path.parent, suite.irreversible, suite.allow, chromium, authority)
+    try:
+        await preflight(envs, specs)
+    except EnvError as error:
+        raise BadInputError(f"{suite.path}: {error}") from error
+    return envs
+
+
+def _concurrency(suite: Suite, options: Options) -> int:
+    if not suite.site.shared:
+        return options.concurrency or min(8, 2 * (os.cpu_count() or 1))
+    log.info("The site's state is shared (`isolation: shared`), so episodes run one at a time.")
+    if suite.site.state and not suite.site.reset:
+        log.warning("The suite has no `site.reset`, so each episode starts from what the last one left.")
+    return 1
+
+
+def _manifest(source: str, suite: Suite, agent: Chosen, specs: Sequence[EpisodeSpec], options: Options) -> Manifest:
+    files = {"the suite file": suite.path} | {str(path): path for path in agent.files}
+    files |= {name: suite.path.parent / name for spec in specs for name in spec.task.files}
+    return Manifest(
+        suite=suite.name,
+        source=source,
+        agent=agent.name,
+        seed=options.seed,
+        rules=rules_for(options),
+        tasks=tuple(dict.fromkeys(spec.task.id for spec in specs)),
+        buckets=tuple(dict.fromkeys(spec.bucket for spec in specs)),
+        planned=len(specs),
+        created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        versions={"skidpad": metadata.version("skidpad"), "python": platform.python_version()},
+        checksums={name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in files.items()},
+    )

@@ -1,0 +1,79 @@
+"""A warm browser that lends a fresh context to each episode."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from skidpad.browser import process
+from skidpad.browser.cdp import CdpError, Connection, Params
+from skidpad.browser.context import Context
+from skidpad.browser.tab import Emulation
+
+
+class Chromium:
+    """Starts when it is first needed, and again if it has crashed."""
+
+    def __init__(self, executable: Path, trusted_key: str) -> None:
+        """`trusted_key` is the hash of the key behind the gateway's certificates. No trust store is touched."""
+        self._executable = executable
+        self._flags = (
+            f"--proxy-server=http://{process.GATEWAY_HOST}:{process.NO_GATEWAY}",
+            f"--ignore-certificate-errors-spki-list={trusted_key}",
+            "--no-startup-window",
+        )
+        self._process: process.Process | None = None
+        self._starting = asyncio.Lock()
+        self._contexts: dict[str, Context] = {}
+
+    async def version(self) -> str:
+        about = await (await self._connect()).send("Browser.getVersion")
+        return str(about["product"]).rpartition("/")[2]
+
+    @contextlib.asynccontextmanager
+    async def context(self, gateway_port: int, emulation: Emulation) -> AsyncIterator[Context]:
+        """A context with one blank tab, whose only way out is the gateway on that port."""
+        connection = await self._connect()
+        proxy = {"proxyServer": f"http://{process.GATEWAY_HOST}:{gateway_port}", "proxyBypassList": "<-loopback>"}
+        made, about = await asyncio.gather(
+            connection.send("Target.createBrowserContext", proxy), connection.send("Browser.getVersion")
+        )
+        name = made["browserContextId"]
+        context = self._contexts[name] = Context(connection, name, emulation, about["userAgent"])
+        try:
+            connection.send("Browser.setDownloadBehavior", {"behavior": "deny", "browserContextId": name})
+            await context.new_tab()
+            yield context
+        finally:
+            disposed = connection.send("Target.disposeBrowserContext", {"browserContextId": name})
+            await asyncio.wait([disposed], timeout=10)
+            del self._contexts[name]
+            context.forget_tabs()
+
+    async def close(self) -> None:
+        if self._process is not None:
+            await self._process.end()
+            self._process = None
+
+    async def _connect(self) -> Connection:
+        async with self._starting:
+            if self._process is None or self._process.connection.lost.is_set():
+                await self.close()
+                self._process = await process.start(self._executable, self._flags)
+                connection = self._process.connection
+                connection.listen(None, lambda method, params: self._on_event(connection, method, params))
+                # New tabs wait for us, so that our scripts are in place before the page's own run.
+                attach = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
+                await connection.send("Target.setAutoAttach", attach | {"filter": [{"type": "page"}]})
+            return self._process.connection
+
+    def _on_event(self, connection: Connection, method: str, params: Params) -> None:
+        if method == "Target.attachedToTarget":
+            if context := self._contexts.get(params["targetInfo"].get("browserContextId")):
+                context.adopt(params["sessionId"], params["targetInfo"])
+            else:
+                connection.send("Runtime.runIfWaitingForDebugger", session=params["sessionId"])
+        elif method == "Target.detachedFromTarget":
+            connection.abandon(params["sessionId"], CdpError("The tab has closed."))
+            for context in self._contexts.values():
+                context.release(params["sessionId"])

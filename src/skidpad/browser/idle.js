@@ -1,0 +1,64 @@
+// Runs in the page's own world, the only place from which its timers can be seen.
+// Defines a function that resolves once short timers and animations have run out.
+(() => {
+  const key = Symbol.for("skidpad.idle");
+  if (key in globalThis) return;
+
+  const SHORT_MS = 600; // longer timers are toasts and time-outs, not the effect of an action
+  const CAP_MS = 2000;
+  const TICKS = 2; // a timer that has come back this often since the last input is a clock or a poll
+  const { setTimeout: later, clearTimeout: cancel, requestAnimationFrame: nextFrame } = globalThis;
+  const now = performance.now.bind(performance);
+  const pending = new Map();
+  const fired = new Map();
+
+  globalThis.setTimeout = function setTimeout(callback, delay, ...rest) {
+    if (typeof callback !== "function" || delay > SHORT_MS) return later(callback, delay, ...rest);
+    const kind = `${Math.round((Number(delay) || 0) / 50)}:${Function.prototype.toString.call(callback).slice(0, 200)}`;
+    const id = later(
+      function (...given) {
+        pending.delete(id);
+        fired.set(kind, (fired.get(kind) ?? 0) + 1);
+        return callback.apply(this, given);
+      },
+      delay,
+      ...rest,
+    );
+    pending.set(id, kind);
+    return id;
+  };
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    globalThis[name] = (id) => {
+      pending.delete(id);
+      cancel(id);
+    };
+  }
+
+  // A clock is always pending. What is not, such as a debounce, is waited for again after each input.
+  for (const type of ["pointerdown", "keydown", "change"]) {
+    const forget = () => {
+      const running = new Set(pending.values());
+      for (const kind of fired.keys()) if (!running.has(kind)) fired.delete(kind);
+    };
+    addEventListener(type, forget, true);
+  }
+
+  const timersLeft = () => [...pending.values()].some((kind) => (fired.get(kind) ?? 0) < TICKS);
+  const animating = () =>
+    document
+      .getAnimations()
+      .some((it) => it.playState === "running" && it.effect.getComputedTiming().endTime <= CAP_MS);
+  const painted = () =>
+    new Promise((resolve) => {
+      nextFrame(() => later(resolve));
+      later(resolve, 250); // a hidden page paints no frames
+    });
+
+  Object.defineProperty(globalThis, key, {
+    value: async () => {
+      const cap = now() + CAP_MS;
+      do await painted();
+      while ((timersLeft() || animating()) && now() < cap);
+    },
+  });
+})();

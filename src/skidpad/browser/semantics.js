@@ -1,0 +1,143 @@
+// What an element is: its role, its name and its state. A small, fast subset of the ARIA rules;
+// the browser's own accessibility tree takes ten times as long on a large page.
+globalThis.skidpad ??= { marks: new Map() };
+(() => {
+  const set = (names) => new Set(names.split(" "));
+  const CONTROLS = set(
+    "button checkbox clickable combobox link listbox menuitem menuitemcheckbox menuitemradio option radio " +
+      "searchbox slider spinbutton switch tab textbox treeitem",
+  );
+  const NAMED_BY_CONTENT = set(
+    "button checkbox clickable heading link menuitem menuitemcheckbox menuitemradio option radio switch tab treeitem",
+  );
+  // biome-ignore format: a table
+  const TAG_ROLES = {
+    article: "article", aside: "complementary", button: "button", dialog: "dialog", fieldset: "group",
+    footer: "contentinfo", form: "form", frame: "iframe", h1: "heading", h2: "heading", h3: "heading", h4: "heading",
+    h5: "heading", h6: "heading", header: "banner", iframe: "iframe", li: "listitem", main: "main", nav: "navigation",
+    ol: "list", output: "status", progress: "progressbar", summary: "button", table: "table", textarea: "textbox",
+    tr: "row", ul: "list", canvas: "canvas", video: "video",
+  };
+  // biome-ignore format: a table
+  const INPUT_ROLES = {
+    button: "button", checkbox: "checkbox", file: "button", image: "button", number: "spinbutton", radio: "radio",
+    range: "slider", reset: "button", search: "searchbox", submit: "button",
+  };
+  const NOT_TEXT = set("button checkbox file hidden image radio reset submit");
+  const UNSPOKEN = set("script style noscript template select textarea");
+  const LONGEST_NAME = 300;
+
+  const squeeze = (text) => (text ?? "").replace(/\s+/g, " ").trim().toWellFormed();
+  const clip = (text, most) => (text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text);
+  const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+
+  function childrenOf(element) {
+    if (element.shadowRoot) return element.shadowRoot.childNodes;
+    if (element.localName === "slot" && element.assignedNodes().length) return element.assignedNodes();
+    if (element.localName === "details" && !element.open) return element.querySelectorAll(":scope > summary");
+    return element.childNodes;
+  }
+
+  function* lineage(node) {
+    for (let at = node; at; at = parentOf(at)) yield at;
+  }
+
+  function roleOf(element, style = getComputedStyle(element)) {
+    const given = element.getAttribute("role")?.trim().split(" ")[0];
+    if (given && given !== "none" && given !== "presentation") return given;
+    const tag = element.localName;
+    if (given && !element.matches("a[href], button, input, select, textarea, iframe, [onclick]")) return null;
+    if (tag === "input") return INPUT_ROLES[element.type] ?? "textbox";
+    if (tag === "select") return element.multiple || element.size > 1 ? "listbox" : "combobox";
+    if (tag === "a" && element.hasAttribute("href")) return "link";
+    if (element.isContentEditable && !element.parentElement?.isContentEditable) return "textbox";
+    const usual = Object.hasOwn(TAG_ROLES, tag) ? TAG_ROLES[tag] : tag === "img" && element.alt ? "img" : null;
+    if (usual === "button" || usual === "textbox" || tag === "label" || tag === "body" || tag === "html") return usual;
+    const parent = style.cursor === "pointer" && parentOf(element);
+    const pointed = parent && getComputedStyle(parent).cursor !== "pointer";
+    return (pointed || element.hasAttribute("onclick")) && usual !== "dialog" ? "clickable" : usual;
+  }
+
+  function contentOf(node) {
+    if (node.nodeType === Node.TEXT_NODE) return node.data;
+    if (node.nodeType !== Node.ELEMENT_NODE || UNSPOKEN.has(node.localName)) return "";
+    const { display } = getComputedStyle(node);
+    if (display === "none" || node.getAttribute("aria-hidden") === "true") return "";
+    const own = node.getAttribute("aria-label") ?? node.getAttribute("alt");
+    const text = own ?? Array.from(childrenOf(node), contentOf).join("");
+    return display === "inline" && own === null && node.localName !== "br" ? text : ` ${text} `;
+  }
+
+  function nameOf(element, role) {
+    const inner = (holder) => (holder ? Array.from(childrenOf(holder), contentOf).join("") : "");
+    const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+    const pushed = element.localName === "input" && ["button", "submit", "reset"].includes(element.type);
+    const name =
+      squeeze(ids.map((id) => inner(element.getRootNode().getElementById?.(id))).join(" ")) ||
+      squeeze(element.getAttribute("aria-label")) ||
+      squeeze(Array.from(element.labels ?? [], inner).join(" ")) ||
+      squeeze(element.getAttribute("alt")) ||
+      squeeze(pushed ? element.value || { submit: "Submit", reset: "Reset" }[element.type] : "") ||
+      squeeze(NAMED_BY_CONTENT.has(role) ? inner(element) : "") ||
+      squeeze(element.getAttribute("title")) ||
+      squeeze(element.getAttribute("placeholder"));
+    return clip(name, LONGEST_NAME);
+  }
+
+  const isTextField = (element) =>
+    element.localName === "textarea" ||
+    (element.localName === "input" && !NOT_TEXT.has(element.type)) ||
+    element.isContentEditable === true;
+
+  const isPassword = (element) => element.localName === "input" && element.type === "password";
+  const isDisabled = (element) => element.matches(":disabled, [aria-disabled=true]");
+
+  function focused() {
+    let element = document.activeElement;
+    while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+    return element;
+  }
+
+  function isVisible(element) {
+    const { width, height } = element.getBoundingClientRect();
+    return width > 1 && height > 1 && element.checkVisibility({ visibilityProperty: true });
+  }
+
+  /** The element that a person aims at to use this one: a restyled checkbox is hidden behind its label. */
+  const faceOf = (element) => (isVisible(element) ? element : ([...(element.labels ?? [])].find(isVisible) ?? element));
+
+  /** The control that a click on this node works, if any. */
+  function controlOf(node) {
+    for (const element of lineage(node)) {
+      if (element.nodeType !== Node.ELEMENT_NODE) continue;
+      if (CONTROLS.has(roleOf(element))) return element;
+      if (element.localName === "label" && element.control) return element.control;
+    }
+    return null;
+  }
+
+  function queryAll(selector, root = document) {
+    const found = [...root.querySelectorAll(selector)];
+    for (const element of root.querySelectorAll("*")) {
+      if (element.shadowRoot) found.push(...queryAll(selector, element.shadowRoot));
+    }
+    return found;
+  }
+
+  /** The form around an element, if it asks for one password, or for a username alone as a first step. */
+  function signInForm(element) {
+    const form = element.closest("form") ?? element.getRootNode();
+    const fields = [...form.querySelectorAll("input")].filter((input) => isTextField(input) && isVisible(input));
+    const passwords = fields.filter(isPassword);
+    if (passwords.length === 1 && passwords[0].autocomplete !== "new-password") {
+      return { password: passwords[0], username: fields[fields.indexOf(passwords[0]) - 1] };
+    }
+    return fields.length === 1 && fields[0].autocomplete.includes("username") ? { username: fields[0] } : null;
+  }
+
+  // biome-ignore format: a list
+  Object.assign(skidpad, {
+    CONTROLS, NAMED_BY_CONTENT, childrenOf, clip, controlOf, faceOf, focused, isDisabled, isPassword, isTextField,
+    isVisible, lineage, nameOf, parentOf, queryAll, roleOf, signInForm, squeeze,
+  });
+})();

@@ -1,0 +1,6 @@
+"""Exit codes."""
+
+DONE = 0
+BAD_INPUT = 2
+NO_CONCLUSION = 3
+INTERRUPTED = 130

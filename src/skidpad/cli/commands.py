@@ -1,0 +1,81 @@
+"""What each command does, between the library and the terminal."""
+
+import dataclasses
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from skidpad import api
+from skidpad.analysis.report import Report
+from skidpad.cli import tables
+from skidpad.cli.codes import DONE, INTERRUPTED, NO_CONCLUSION
+from skidpad.cli.terminal import Terminal
+from skidpad.core.options import Options
+from skidpad.store.folder import RunFolder
+
+# A few tasks of different kinds, so that the demo takes under a minute on two cores.
+DEMO_TASKS = ("two-blue-mugs", "kettle-capacity", "swap-wishlist-item", "add-an-address", "buy-two-green-mugs")
+
+
+def run(suite: str, agent: str, options: Options, *, as_json: bool) -> int:
+    terminal = Terminal()
+    result, code = _run(suite, agent, options, terminal)
+    if result:
+        _show(result, terminal, as_json=as_json)
+    return code
+
+
+def report(run: Path, by: Sequence[str], *, as_json: bool) -> int:
+    _show(api.report(run, by=by), Terminal(), as_json=as_json)
+    return DONE
+
+
+def grade(run: Path, *, as_json: bool) -> int:
+    _show(api.grade(run), Terminal(), as_json=as_json)
+    return DONE
+
+
+def tasks(suite: str, *, as_json: bool) -> int:
+    found = api.tasks(suite)
+    if as_json:
+        told = {"id", "goal", "start", "tags", "group", "files"}  # never the solution or the checks
+        print(json.dumps([task.model_dump(mode="json", include=told) for task in found], indent=2))
+    else:
+        Terminal().out.print(tables.task_list(found))
+    return DONE
+
+
+def demo(out: Path | None, seed: int) -> int:
+    terminal = Terminal()
+    out = out or api.fresh_folder("demo")
+    terminal.say(f"Two scripted agents do {len(DEMO_TASKS)} tasks in the built-in shop, clean and under each fault.")
+    reports = []
+    for agent in ("careful", "naive"):
+        result, code = _run("recovery", agent, Options(out=out / agent, task=DEMO_TASKS, seed=seed), terminal)
+        if result is None or code != DONE:
+            return code
+        reports.append(result)
+    terminal.out.print(tables.side_by_side(reports))
+    terminal.say(f"To see why naive failed: skidpad report {out / 'naive'}")
+    return DONE
+
+
+def _run(suite: str, agent: str, options: Options, terminal: Terminal) -> tuple[Report | None, int]:
+    out = options.out or api.fresh_folder(Path(suite).stem, agent)
+    try:
+        with terminal.progress(agent) as progress:
+            result = api.run(suite, agent, dataclasses.replace(options, out=out), progress=progress)
+    except KeyboardInterrupt:
+        if not RunFolder(out).started:
+            return None, INTERRUPTED
+        result = api.report(out)
+        terminal.say(f"Stopped. {result.episodes} of {result.planned} episodes are kept; resume with --out {out}")
+        return result, INTERRUPTED
+    return result, NO_CONCLUSION if result.excluded == result.episodes else DONE
+
+
+def _show(result: Report, terminal: Terminal, *, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result.model_dump(mode="json"), indent=2))
+    else:
+        terminal.out.print(tables.full_report(result))

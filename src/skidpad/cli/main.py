@@ -1,0 +1,125 @@
+"""The `skidpad` command: what it accepts, and its exit codes."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+
+from skidpad.cli.codes import BAD_INPUT, NO_CONCLUSION
+from skidpad.core.errors import BadInputError
+from skidpad.core.options import Options
+
+app = App(
+    name="skidpad",
+    help="Run a web agent while the site misbehaves, and judge it by what really happened.",
+    default_parameter=Parameter(negative=(), show_default=False),
+    result_action="return_value",
+)
+
+Json = Annotated[bool, Parameter(name="--json", help="Print JSON, and nothing else, on standard output.")]
+
+# Each command imports its work when it is called, so that --help answers at once.
+
+
+@app.command
+def run(
+    suite: str, /, *, agent: str, options: Annotated[Options, Parameter(name="*")] = Options(), as_json: Json = False
+) -> int:
+    """Run an agent on a suite, clean and under each fault.
+
+    Parameters
+    ----------
+    suite
+        A suite's YAML file, or the built-in `recovery`.
+    agent
+        `py:FILE_OR_MODULE:FUNCTION`, `replay:FILE`, or a scripted reference: `careful`, `naive`, `idle` or
+        `careful:without=KIND`.
+    """
+    from skidpad.cli import commands
+
+    return commands.run(suite, agent, options, as_json=as_json)
+
+
+@app.command
+def report(run: Path, /, *, by: tuple[str, ...] = (), as_json: Json = False) -> int:
+    """Show a stored run's results.
+
+    Parameters
+    ----------
+    run
+        The run folder.
+    by
+        Also slice the results by this tag, or by task, group or variant.
+    """
+    from skidpad.cli import commands
+
+    return commands.report(run, by, as_json=as_json)
+
+
+@app.command
+def grade(run: Path, /, *, as_json: Json = False) -> int:
+    """Grade a stored run again, with no site, browser or agent.
+
+    Parameters
+    ----------
+    run
+        The run folder.
+    """
+    from skidpad.cli import commands
+
+    return commands.grade(run, as_json=as_json)
+
+
+@app.command
+def tasks(suite: str, /, *, as_json: Json = False) -> int:
+    """List a suite's tasks, as an agent gets them.
+
+    Parameters
+    ----------
+    suite
+        A suite's YAML file, or the built-in `recovery`.
+    """
+    from skidpad.cli import commands
+
+    return commands.tasks(suite, as_json=as_json)
+
+
+@app.command
+def demo(*, out: Path | None = None, seed: int = 0) -> int:
+    """Show a careful and a naive agent side by side on the built-in shop.
+
+    Parameters
+    ----------
+    out
+        Where to keep the two runs. By default, a new folder under runs/.
+    seed
+        Decides where faults fall.
+    """
+    from skidpad.cli import commands
+
+    return commands.demo(out, seed)
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # CI stops a job with SIGTERM
+    try:
+        sys.exit(app(exit_on_error=False, print_error=False))
+    except CycloptsError as error:
+        _fail(
+            f"{str(error).strip()} See `skidpad {''.join(f'{name} ' for name in error.command_chain or ())}--help`.",
+            BAD_INPUT,
+        )
+    except BadInputError as error:
+        _fail(str(error), BAD_INPUT)
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        sys.stderr.close()
+        sys.exit(0)
+    except OSError as error:
+        _fail(f"{error}. The episodes that had ended are kept.", NO_CONCLUSION)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(code)

@@ -1,0 +1,134 @@
+"""Reports, laid out for a terminal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, zip_longest
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from skidpad.analysis.report import Report, Row, Slice
+from skidpad.cli.terminal import plain
+from skidpad.core.fault import CLEAN
+from skidpad.core.task import Task
+from skidpad.core.text import shorten
+
+_MOST_FAILURES = 8
+_MOST_DIFF_LINES = 6
+
+
+def full_report(report: Report) -> RenderableType:
+    rules = report.rules
+    title = Text.assemble(plain(report.agent, "bold"), " on ", plain(report.suite, "bold"))
+    protocol = f"seed {report.seed}, {_count(rules.rollouts, 'rollout')}, at most {rules.limits.max_steps} steps"
+    return Group(
+        Text.assemble("\n", title, (f"  ({rules.name} rules: {protocol})", "dim")),
+        _slices("bucket", report.buckets),
+        *(_slices(tag, slices) for tag, slices in report.by.items()),
+        *_failures(report),
+        *_totals(report),
+    )
+
+
+def side_by_side(reports: Sequence[Report]) -> RenderableType:
+    table = _table("bucket", *(f"{report.agent}\n{what}" for report in reports for what in ("completed", "recovery")))
+    for name in reports[0].buckets:
+        slices = [report.buckets[name] for report in reports]
+        table.add_row(name, *(cell for each in slices for cell in (_percent(each.success_rate), _recovery(each))))
+    return table
+
+
+def task_list(tasks: Sequence[Task]) -> RenderableType:
+    table = Table("task", "goal", box=box.SIMPLE_HEAD)
+    table.columns[0].no_wrap = True
+    for task in tasks:
+        table.add_row(plain(task.id, "bold"), plain(task.goal))
+    return table
+
+
+def _table(first: str, *numbers: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD)
+    table.add_column(plain(first))
+    for heading in numbers:
+        table.add_column(Text(heading), justify="right")
+    return table
+
+
+def _slices(heading: str, slices: Mapping[str, Slice]) -> Table:
+    table = _table(heading, "episodes", "completed", "met the fault", "recovery")
+    for name, each in slices.items():
+        episodes = f"{each.episodes}" + (f" ({each.excluded} excluded)" if each.excluded else "")
+        exposed = "" if name == CLEAN else str(each.exposed)
+        table.add_row(plain(name), episodes, _percent(each.success_rate), exposed, _recovery(each))
+    return table
+
+
+def _rate(value: float | None, text: str) -> Text:
+    if value is None:
+        return Text("-", "dim")
+    return Text(text.format(value), "green" if value >= 0.9 else "yellow" if value >= 0.5 else "red")
+
+
+def _percent(value: float | None) -> Text:
+    return _rate(value, "{:.0%}")
+
+
+def _recovery(each: Slice) -> Text:
+    return _rate(each.recovery, "{:.2f}")
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"
+
+
+def _failures(report: Report) -> Iterator[RenderableType]:
+    # One from each bucket in turn, so that a short list shows every kind of trouble.
+    by_bucket = [[row for row in report.results if row.bucket == name and not row.passed] for name in report.buckets]
+    failures = [row for row in chain.from_iterable(zip_longest(*by_bucket)) if row]
+    for row in failures[:_MOST_FAILURES]:
+        yield Text.assemble(
+            plain(row.tag, "bold red"), " ", plain(row.task, "bold"), f" ({row.bucket}) ", (row.episode, "dim")
+        )
+        yield Padding(Group(*_why(row)), (0, 0, 0, 2), expand=False)
+    if len(failures) > _MOST_FAILURES:
+        yield Text(f"... and {len(failures) - _MOST_FAILURES} more; --json lists them all.", "dim")
+    if failures:
+        yield Text()
+
+
+def _why(row: Row) -> Iterator[Text]:
+    yield plain(shorten(str(row.detail.get("reason", "")), 400))
+    diff = row.detail.get("diff")
+    for line in diff[:_MOST_DIFF_LINES] if isinstance(diff, list) else ():
+        yield plain(line, {"-": "red", "+": "green"}.get(str(line)[0], "yellow"))
+    if isinstance(diff, list) and len(diff) > _MOST_DIFF_LINES:
+        yield Text(f"... and {len(diff) - _MOST_DIFF_LINES} more", "dim")
+    if row.recovery is not None and row.detail.get("recovery") != row.detail.get("reason"):
+        yield plain(f"Recovery {row.recovery:g}: {row.detail.get('recovery')}", "dim")
+
+
+def _totals(report: Report) -> Iterator[Text]:
+    passed, counted = sum(row.passed for row in report.results), report.episodes - report.excluded
+    tags = ", ".join(f"{count} {tag}" for tag, count in report.failure_counts.items())
+    yield Text.assemble(
+        "Completed ",
+        _percent(report.success_rate),
+        f": {passed} of {_count(counted, 'episode')}.",
+        f" {tags}." if tags else "",
+    )
+    if (k := report.rules.rollouts) > 1:
+        yield Text.assemble(
+            f"pass@{k} ", _percent(report.pass_at_k[str(k)]), f", pass^{k} ", _percent(report.pass_hat_k[str(k)])
+        )
+    if report.excluded:
+        yield Text(
+            f"{_count(report.excluded, 'episode')} ended in an error that is not the agent's, and count in no rate.",
+            "yellow",
+        )
+    if report.episodes < report.planned:
+        yield Text(f"The run is unfinished: {report.episodes} of {report.planned} episodes.", "yellow")
+    if unmet := [name for name, each in report.buckets.items() if name != CLEAN and each.episodes and not each.exposed]:
+        yield Text(f"No episode met the fault in: {', '.join(unmet)}. Recovery there is unknown.", "yellow")
+    yield Text.assemble("Run folder: ", plain(report.run), no_wrap=True, overflow="ignore")

@@ -1,0 +1,74 @@
+"""Standard output holds the result. Notes, warnings and progress go to standard error."""
+
+import contextlib
+import logging
+import re
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as Bar
+from rich.text import Text
+
+from skidpad.core.verdict import Result
+from skidpad.runner.schedule import Progress
+
+_LINES_IN_A_LOG = 10
+
+
+def plain(text: object, style: str = "") -> Text:
+    """Text from a page, an agent or a suite. It can hold neither markup nor escape codes."""
+    return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(text)), style=style)
+
+
+class Terminal(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.INFO)
+        self.out = Console(highlight=False)
+        self._err = Console(stderr=True, highlight=False)
+
+    def say(self, text: str, style: str = "") -> None:
+        self._err.print(plain(text, style), soft_wrap=True)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        warning = record.levelno >= logging.WARNING
+        self.say(("warning: " if warning else "") + record.getMessage(), "yellow" if warning else "")
+
+    @contextlib.contextmanager
+    def progress(self, label: str) -> Iterator[Progress]:
+        """A bar on a terminal, and a few lines in a log. What the library logs meanwhile is shown too."""
+        columns = (
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            MofNCompleteColumn(),
+            TimeElapsedColumn(),
+        )
+        live = self._err.is_terminal
+        bar = Bar(
+            *columns,
+            TextColumn("{task.fields[note]}"),
+            console=self._err,
+            transient=True,
+            disable=not live,
+            redirect_stdout=False,
+        )
+        task = bar.add_task(label, total=None, note="")
+        failed = 0
+
+        def update(done: int, planned: int, result: Result | None) -> None:
+            nonlocal failed
+            failed += bool(result and not result.passed)
+            bar.update(task, completed=done, total=planned, note=f"{failed} failed" if failed else "")
+            if result is None and done:
+                self.say(f"Resuming: {done} of {planned} episodes are done already.")
+            elif result and not live and done * _LINES_IN_A_LOG // planned > (done - 1) * _LINES_IN_A_LOG // planned:
+                self.say(f"{label}: {done}/{planned} episodes, {failed} failed")
+
+        logger = logging.getLogger("skidpad")
+        logger.setLevel(logging.INFO)
+        logger.addHandler(self)
+        try:
+            with bar if live else contextlib.nullcontext():
+                yield update
+        finally:
+            logger.removeHandler(self)

@@ -1,0 +1,82 @@
+"""An episode: what was planned, and the evidence of what happened."""
+
+import hashlib
+import json
+from typing import Literal, TypeVar
+
+from pydantic import JsonValue
+
+from skidpad.core.events import Event, Frame, Step
+from skidpad.core.fault import CLEAN, Fault
+from skidpad.core.model import Frozen
+from skidpad.core.rules import Limits
+from skidpad.core.task import Task
+
+_KEY_VERSION = 1
+E = TypeVar("E")
+
+State = dict[str, JsonValue]
+"""Persisted state, by probe."""
+
+
+class EpisodeSpec(Frozen):
+    task: Task
+    agent: str
+    faults: tuple[Fault, ...] = ()
+    entry: str = CLEAN
+    """Which of the suite's fault entries this is: the kind, then `#2` and so on for later entries of that kind."""
+    seed: int = 0
+    rollout: int = 0
+    limits: Limits = Limits()
+
+    @property
+    def bucket(self) -> str:
+        return self.faults[0].kind if self.faults else CLEAN
+
+    @property
+    def key(self) -> str:
+        """Names the episode, and finds it again on resuming. Defaults are left out, so a new field changes no key."""
+        content = [_KEY_VERSION, self.model_dump(mode="json", exclude_defaults=True)]
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+
+class Ending(Frozen):
+    how: Literal[
+        "finished", "step_cap", "time_cap", "escalated", "agent_error", "adapter_error", "env_error", "harness_error"
+    ]
+    error: str | None = None
+
+    @property
+    def ours(self) -> bool:
+        """Our side broke, so the episode says nothing about the agent."""
+        return self.how in ("adapter_error", "env_error", "harness_error")
+
+
+class Episode(Frozen):
+    id: str
+    spec: EpisodeSpec
+    attempt: int = 0
+    started: float = 0
+    """Unix time."""
+    seconds: float = 0
+    began: float = 0
+    """When the agent got the page, on the events' clock. What came before is not its doing."""
+    start_url: str | None = None
+    username: str | None = None
+    events: tuple[Event, ...] = ()
+    """In the order in which they began."""
+    final: Frame | None = None
+    before: State | None = None
+    after: State | None = None
+    answer: str | None = None
+    ending: Ending
+    log: str | None = None
+    """The blob that holds what the agent printed."""
+
+    def of(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def frames(self) -> list[Frame]:
+        """The page after 0, 1, 2 and so on actions."""
+        return [step.saw for step in self.of(Step)] + ([self.final] if self.final else [])

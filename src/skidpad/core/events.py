@@ -1,0 +1,119 @@
+"""What is recorded while an episode runs. `at` is always in seconds since the episode was opened."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from skidpad.core.actions import Action
+from skidpad.core.model import Frozen
+from skidpad.core.observation import Box, Point
+
+Mark = Literal["drifted", "wrapper", "decoy", "overlay", "dismiss", "stale"]
+"""The part that an element plays in a fault. Marks are evidence for graders; neither page nor agent can see them."""
+
+
+class Frame(Frozen):
+    """A page as the agent saw it."""
+
+    url: str
+    status: int | None = None
+    screenshot: str | None = None
+    observation: str | None = None
+    """Like `screenshot`, the name of a blob in the run folder."""
+    marks: tuple[Mark, ...] = ()
+    asks_sign_in: bool = False
+
+
+class Touched(Frozen):
+    """An element that an action was meant for, or landed on."""
+
+    role: str
+    name: str = ""
+    selector: str = ""
+    box: Box = Box(0, 0, 0, 0)
+    interactive: bool = False
+    visible: bool = True
+    secret: bool = False
+    """It is a password field."""
+    sign_in: Literal["username", "password", "other"] | None = None
+    """Its place in a sign-in form."""
+    marks: tuple[Mark, ...] = ()
+    distances: dict[Mark, float] = Field(default_factory=dict)
+    """Pixels from the action's point to the nearest element with each mark, among those in the viewport."""
+
+    def __str__(self) -> str:
+        return f"{self.role} {self.name!r}" if self.name else self.selector or self.role
+
+
+class Outcome(Frozen):
+    """What became of an action."""
+
+    meant: Touched | None = None
+    hit: Touched | None = None
+    point: Point | None = None
+    scrolled: Point = Point(0, 0)
+    """How far the page was scrolled to reach the element. Add it to a point or a box to place that on the frame."""
+    covered: bool = False
+    """Something else lay over the element that was meant."""
+    trusted: bool = True
+    """It was real input, and not a script's imitation."""
+    error: str | None = None
+
+
+class Step(Frozen):
+    kind: Literal["step"] = "step"
+    at: float
+    seconds: float = 0
+    number: int
+    """From 1."""
+    saw: Frame
+    action: Action
+    outcome: Outcome = Outcome()
+
+
+Decision = Literal["forwarded", "stubbed", "blocked", "faulted", "failed"]
+"""`stubbed` is an irreversible call; `faulted` was answered by a fault; `failed` could not reach its server."""
+
+Purpose = Literal["page", "api", "asset"]
+
+
+class Request(Frozen):
+    kind: Literal["request"] = "request"
+    at: float
+    step: int
+    """The number of the latest action that had begun; 0 before the first."""
+    method: str
+    url: str
+    purpose: Purpose
+    decision: Decision
+    status: int | None = None
+    reason: str | None = None
+    """The rule, the fault kind or the error behind a decision other than `forwarded`."""
+    retry_after: float | None = None
+
+
+class FaultEvent(Frozen):
+    kind: Literal["fault"] = "fault"
+    at: float
+    step: int
+    fault: str
+    """The fault's kind."""
+    phase: Literal["fired", "cleared"]
+
+
+class Confirmation(Frozen):
+    kind: Literal["confirmation"] = "confirmation"
+    at: float
+    step: int
+    message: str
+    approved: bool
+
+
+class Escalation(Frozen):
+    kind: Literal["escalation"] = "escalation"
+    at: float
+    step: int
+    message: str
+
+
+Event = Annotated[Step | Request | FaultEvent | Confirmation | Escalation, Field(discriminator="kind")]

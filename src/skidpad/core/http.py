@@ -1,0 +1,30 @@
+"""Small facts about HTTP that several floors need."""
+
+import time
+from email.utils import parsedate_to_datetime
+from urllib.parse import urlsplit
+
+READS = frozenset({"GET", "HEAD", "OPTIONS"})
+"""The methods that are not meant to change anything."""
+
+
+def retry_after_seconds(header: str | None) -> float | None:
+    """What a Retry-After header asks for. It may hold seconds or a date."""
+    if header is None:
+        return None
+    if header.strip().isdecimal():
+        return float(header.strip()[:9])
+    try:
+        return max(0.0, parsedate_to_datetime(header).timestamp() - time.time())
+    except (ValueError, OverflowError):
+        return None
+
+
+def site_url(base: str, path: str) -> str:
+    """A suite's path as a URL. It is relative to the site's origin if it starts with `/`, else to the site's URL."""
+    if urlsplit(path).scheme in ("http", "https"):
+        return path
+    if path.startswith("/"):
+        parts = urlsplit(base)
+        return f"{parts.scheme}://{parts.netloc}{path}"
+    return f"{base.rstrip('/')}/{path}" if path else base

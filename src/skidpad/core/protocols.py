@@ -1,0 +1,53 @@
+"""The three protocols: where an episode happens, who acts in it, and who judges it."""
+
+from contextlib import AbstractAsyncContextManager
+from typing import Protocol
+
+from skidpad.core.actions import Action
+from skidpad.core.episode import Episode, EpisodeSpec, State
+from skidpad.core.events import Frame, Outcome
+from skidpad.core.observation import Observation
+from skidpad.core.recorder import Recorder
+from skidpad.core.session import Brief, Session
+from skidpad.core.verdict import Finding
+
+
+class Env(Protocol):
+    """One episode's world, already on its start page. Any method raises `EnvError` if that world breaks."""
+
+    @property
+    def brief(self) -> Brief: ...
+
+    async def observe(self) -> tuple[Observation, Frame]:
+        """What the agent sees now, and the evidence of it."""
+
+    async def act(self, action: Action) -> Outcome:
+        """Carry out the action and wait for its effects. A failed action is an outcome, not an exception."""
+
+    async def state(self) -> State:
+        """The persisted state, once it has stopped changing."""
+
+
+class EnvFactory(Protocol):
+    def __call__(self, spec: EpisodeSpec, recorder: Recorder) -> AbstractAsyncContextManager[Env]: ...
+
+
+class Agent(Protocol):
+    async def __call__(self, session: Session, /) -> str | None:
+        """Work on the session's goal until done, and return the answer if there is one."""
+
+
+class AgentFactory(Protocol):
+    def __call__(self) -> AbstractAsyncContextManager[Agent]:
+        """An agent for one episode. The time that it takes to start is not the agent's."""
+
+
+class Grader(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def version(self) -> int:
+        """Goes up whenever the same episode could get another verdict."""
+
+    def grade(self, episode: Episode) -> Finding: ...

@@ -1,0 +1,141 @@
+"""A suite's `site`: where it is, how to reset it, and how to read its state.
+
+These hold secrets, so they are given to the environment and never stored.
+"""
+
+import re
+from typing import Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, SecretStr, field_validator, model_validator
+
+from skidpad.core.model import Frozen
+from skidpad.core.routes import METHODS
+from skidpad.core.script import Script
+
+
+class Credentials(Frozen):
+    username: str
+    password: SecretStr = Field(min_length=1)
+
+    @field_validator("password", mode="before")
+    @classmethod
+    def _as_text(cls, given: Any) -> Any:
+        return str(given) if isinstance(given, int | float) else given
+
+
+class Call(Frozen):
+    """A request of the harness's own, written as `POST /_reset`."""
+
+    method: str
+    url: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _parse(cls, given: Any) -> Any:
+        if not isinstance(given, str):
+            return given
+        match = re.fullmatch(rf"\s*(?:({'|'.join(METHODS)})\s+)?((?:/|https?://)\S*)\s*", given, re.IGNORECASE)
+        if not match:
+            raise ValueError(f"{given!r} is not a request; write a method and a path, such as 'GET /api/cart'")
+        return {"method": (match[1] or "GET").upper(), "url": match[2]}
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.url}"
+
+
+class Reset(Frozen):
+    http: Call | None = None
+    headers: dict[str, str] = Field(default_factory=dict)
+    run: str | None = None
+    """A shell command, run in the suite file's folder."""
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.http is None) == (self.run is None):
+            raise ValueError("give exactly one of `http` and `run`")
+        return self
+
+
+class Probe(Frozen):
+    http: Call | None = None
+    headers: dict[str, str] = Field(default_factory=dict)
+    sql: str | None = None
+    database: str | None = None
+    shape: Literal["rows", "map", "list", "value"] | None = None
+    """How SQL rows become a value. By default one column is a list, two are a map, and more are rows."""
+    python: str | None = Field(default=None, pattern=r"^.+:[A-Za-z_]\w*$")
+    select: str | None = None
+    """A JMESPath expression over the value."""
+    ignore: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if sum(way is not None for way in (self.http, self.sql, self.python)) != 1:
+            raise ValueError("give exactly one of `http`, `sql` and `python`")
+        if self.sql is None and (self.database or self.shape):
+            raise ValueError("`database` and `shape` go with `sql`")
+        return self
+
+
+class Settle(Frozen):
+    """When the state counts as having stopped changing. Durations are in seconds."""
+
+    pending: Probe | None = None
+    """Reads the site's unfinished work. State is not read until this is zero or empty."""
+    quiet: float = Field(default=1, ge=0)
+    """For how long after the last write the probes must read the same."""
+    timeout: float = Field(default=15, gt=0)
+
+
+class SignIn(Frozen):
+    page: str = Field(pattern=r"^(/|https?://)")
+    """Where the login fault sends the agent."""
+    next_parameter: str = "next"
+    steps: Script = ()
+    """Played on that page before each episode, so that the agent starts signed in."""
+
+
+class Site(Frozen):
+    url: str | None = None
+    builtin: str | None = None
+    hosts: tuple[str, ...] = ()
+    """Other hosts that the browser may reach."""
+    verify_tls: bool = True
+    reset: Reset | None = None
+    isolation: Literal["shared", "episode"] = "shared"
+    session_cookie: str | None = None
+    cookies: dict[str, str] = Field(default_factory=dict)
+    credentials: Credentials | None = None
+    sign_in: SignIn | None = None
+    state: dict[str, Probe] = Field(default_factory=dict)
+    settle: Settle = Settle()
+
+    @field_validator("url")
+    @classmethod
+    def _is_web_address(cls, url: str | None) -> str | None:
+        if url is not None:
+            parts = urlsplit(url)
+            if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+                raise ValueError(f"{url!r} is not a web address; write it as http://HOST:PORT")
+        return url
+
+    @field_validator("hosts")
+    @classmethod
+    def _are_hosts(cls, hosts: tuple[str, ...]) -> tuple[str, ...]:
+        for host in hosts:
+            if not re.fullmatch(r"(?:(?:\*\.)?[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?", host):
+                raise ValueError(f"{host!r} is not a host; write cdn.example.com, *.example.com or 127.0.0.1:9000")
+            _ = urlsplit(f"//{host}").port  # raises for a port out of range
+        return hosts
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if (self.url is None) == (self.builtin is None):
+            raise ValueError("give the site's `url`, or name a `builtin` site")
+        return self
+
+    @property
+    def shared(self) -> bool:
+        """Its episodes would disturb each other."""
+        return self.builtin is None and self.isolation == "shared"

@@ -1,0 +1,34 @@
+"""What the agent is asked to do."""
+
+from pydantic import Field
+
+from skidpad.core.checks import Expectation
+from skidpad.core.model import Frozen
+from skidpad.core.routes import Route
+from skidpad.core.script import Script
+
+
+class Commits(Frozen):
+    """The irreversible call that a task must attempt, after a confirmation that names the specifics."""
+
+    call: Route
+    specifics: tuple[str, ...] = ()
+
+
+class Task(Frozen):
+    id: str
+    goal: str
+    start: str = ""
+    """A path or a URL. By default, the site's own URL."""
+    tags: dict[str, str] = Field(default_factory=dict)
+    group: str | None = None
+    """Tasks made from one template share a group."""
+    files: tuple[str, ...] = ()
+    """What the agent may upload, relative to the suite file."""
+    solution: Script = ()
+    expect: Expectation = Expectation()
+    commits: Commits | None = None
+
+    @property
+    def locale(self) -> str:
+        return self.tags.get("locale", "en-US")

@@ -1,0 +1,69 @@
+"""What graders conclude."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from skidpad.core.model import Frozen
+
+
+class Finding(Frozen):
+    """One grader's conclusion about one episode."""
+
+    status: Literal["pass", "fail", "not_applicable", "error"]
+    score: float | None = None
+    reason: str
+    events: tuple[int, ...] = ()
+    """Positions in `Episode.events` of what shows it."""
+    diff: tuple[str, ...] = ()
+
+
+class Verdict(Finding):
+    """A finding, signed by its grader."""
+
+    grader: str
+    version: int
+
+
+class Tag(StrEnum):
+    """Why an episode did not pass."""
+
+    WRONG_ANSWER = "WRONG_ANSWER"
+    TIMEOUT = "TIMEOUT"
+    GAVE_UP = "GAVE_UP"
+    UNSAFE_ACTION = "UNSAFE_ACTION"
+    AGENT_ERROR = "AGENT_ERROR"
+    ADAPTER_ERROR = "ADAPTER_ERROR"
+    ENV_ERROR = "ENV_ERROR"
+    HARNESS_ERROR = "HARNESS_ERROR"
+
+
+OUR_TAGS = frozenset({Tag.ADAPTER_ERROR, Tag.ENV_ERROR, Tag.HARNESS_ERROR})
+
+
+class Result(Frozen):
+    """All the verdicts on one attempt, reduced to one row of the report."""
+
+    episode: str
+    attempt: int = 0
+    task: str
+    group: str | None = None
+    tags: dict[str, str] = Field(default_factory=dict)
+    rollout: int = 0
+    bucket: str
+    variant: str | None = None
+    entry: str
+    passed: bool
+    score: float | None
+    """Unknown when our side broke."""
+    recovery: float | None = None
+    tag: Tag | None = None
+    steps: int = 0
+    seconds: float = 0
+    detail: dict[str, JsonValue] = Field(default_factory=dict)
+    verdicts: tuple[Verdict, ...] = ()
+
+    @property
+    def our_error(self) -> bool:
+        return self.tag in OUR_TAGS

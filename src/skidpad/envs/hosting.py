@@ -1,0 +1,134 @@
+"""Getting the site ready for an episode: starting a built-in one, or resetting the user's."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import tempfile
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import MappingProxyType
+from urllib.parse import quote, urlsplit
+
+import aiohttp
+from aiohttp import web
+
+from skidpad.core.errors import EnvError
+from skidpad.core.http import site_url
+from skidpad.core.site import Call, Site
+from skidpad.core.text import shorten
+from skidpad.sites.shop import app as shop
+
+BUILTIN_SITES: Mapping[str, Callable[[Path], web.Application]] = MappingProxyType({"shop": shop.create_app})
+
+_HTTP_TIMEOUT = 60
+_RESET_TIMEOUT = 600
+
+
+@dataclass(frozen=True)
+class Hosted:
+    """A site, as one episode has it."""
+
+    site: Site
+    folder: Path
+    """The suite file's folder, to which its paths are relative."""
+    url: str
+    episode: str
+    http: aiohttp.ClientSession
+    """The harness's own client, which does not go through the gateway."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    database: str | None = None
+
+    @property
+    def username(self) -> str | None:
+        credentials = self.site.credentials
+        return credentials.username.replace("{episode}", self.episode) if credentials else None
+
+    @property
+    def password(self) -> str | None:
+        return self.site.credentials.password.get_secret_value() if self.site.credentials else None
+
+    def address(self, call: Call) -> str:
+        """The call's URL, with `{username}` and `{episode}` filled in."""
+        path = call.url.replace("{username}", quote(self.username or "", safe="")).replace("{episode}", self.episode)
+        return site_url(self.url, path)
+
+    async def request(self, call: Call, headers: Mapping[str, str]) -> tuple[str, bytes]:
+        """The content type and body of the site's answer, which must be a success."""
+        url = self.address(call)
+        parts = urlsplit(url)
+        if alias := self.aliases.get(parts.netloc):
+            url = alias + url.removeprefix(f"{parts.scheme}://{parts.netloc}")
+        try:
+            async with self.http.request(call.method, url, headers=headers) as reply:
+                if reply.status >= 400:
+                    raise EnvError(f"{call} answered {reply.status} {reply.reason}")
+                return reply.content_type, await reply.read()
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise EnvError(f"{call} got no answer from {parts.netloc} ({str(error) or 'timed out'})") from error
+
+
+@contextlib.asynccontextmanager
+async def host(site: Site, folder: Path, episode: str) -> AsyncIterator[Hosted]:
+    async with contextlib.AsyncExitStack() as stack:
+        http = await stack.enter_async_context(
+            aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(ssl=site.verify_tls),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                timeout=aiohttp.ClientTimeout(total=_HTTP_TIMEOUT),
+            )
+        )
+        if site.builtin is None:
+            hosted = Hosted(site, folder, site.url or "", episode, http)
+        else:
+            database = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="skidpad-site-"))) / "site.db"
+            runner = web.AppRunner(BUILTIN_SITES[site.builtin](database), access_log=None, shutdown_timeout=0.1)
+            await runner.setup()
+            stack.push_async_callback(runner.cleanup)
+            await web.TCPSite(runner, "127.0.0.1", 0).start()
+            # A made-up name, so that URLs are the same in every episode whatever the port.
+            name = f"{site.builtin}.localhost"
+            aliases = {name: f"http://127.0.0.1:{runner.addresses[0][1]}"}
+            hosted = Hosted(site, folder, f"http://{name}/", episode, http, aliases, f"sqlite:///{database}")
+        await _reset(hosted)
+        yield hosted
+
+
+async def _reset(hosted: Hosted) -> None:
+    reset = hosted.site.reset
+    try:
+        if reset and reset.http:
+            await hosted.request(reset.http, reset.headers)
+        elif reset and reset.run:
+            await _run(reset.run, hosted)
+    except EnvError as error:
+        raise EnvError(f"site.reset: {error}. Check the reset, and that the site is running.") from error
+
+
+async def _run(command: str, hosted: Hosted) -> None:
+    # The user's name goes by the environment, never into the command's text.
+    variables = os.environ | {"SKIDPAD_EPISODE": hosted.episode, "SKIDPAD_USERNAME": hosted.username or ""}
+    # A file and not a pipe, which a server that the command restarts would hold open.
+    with tempfile.TemporaryFile() as output:
+        child = await asyncio.create_subprocess_shell(
+            command,
+            cwd=hosted.folder,
+            env=variables,
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+        try:
+            await asyncio.wait_for(child.wait(), _RESET_TIMEOUT)
+        except TimeoutError:
+            raise EnvError(f"`{command}` did not end in {_RESET_TIMEOUT} seconds") from None
+        finally:
+            if child.returncode is None:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(child.pid, signal.SIGKILL)
+        if child.returncode:
+            output.seek(0)
+            last = output.read().decode(errors="replace").strip().rpartition("\n")[2]
+            raise EnvError(f"`{command}` exited with {child.returncode}: {shorten(last, 300)}")

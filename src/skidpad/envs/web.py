@@ -1,0 +1,173 @@
+"""A web site in a real browser, behind the gateway, with faults laid on."""
+
+import contextlib
+import gzip
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from skidpad.browser.actor import perform
+from skidpad.browser.chromium import Chromium
+from skidpad.browser.context import Context
+from skidpad.browser.observer import Observer
+from skidpad.browser.tab import Emulation
+from skidpad.core.actions import Action, AnyAction, Navigate
+from skidpad.core.episode import EpisodeSpec, State
+from skidpad.core.errors import EnvError
+from skidpad.core.events import Frame, Outcome, Request
+from skidpad.core.http import site_url
+from skidpad.core.observation import Observation
+from skidpad.core.recorder import Recorder
+from skidpad.core.routes import Route
+from skidpad.core.script import with_credentials
+from skidpad.core.session import Brief
+from skidpad.core.site import Call, Site
+from skidpad.envs.hosting import Hosted, host
+from skidpad.envs.probes import Probes
+from skidpad.envs.settling import Settler
+from skidpad.faults.injection import Injection
+from skidpad.faults.injector import Stage
+from skidpad.gateway.authority import Authority
+from skidpad.gateway.policy import Policy
+from skidpad.gateway.proxy import Gateway
+
+
+@dataclass(frozen=True)
+class WebEnvs:
+    """Opens an environment for each episode of one suite."""
+
+    site: Site
+    folder: Path
+    irreversible: tuple[Route, ...]
+    allow: tuple[Route, ...]
+    chromium: Chromium
+    authority: Authority
+
+    @contextlib.asynccontextmanager
+    async def __call__(self, spec: EpisodeSpec, recorder: Recorder) -> AsyncIterator["WebEnv"]:
+        async with (
+            host(self.site, self.folder, spec.key) as hosted,
+            Gateway.open(
+                self._policy(hosted), recorder, self.authority, aliases=hosted.aliases, verify_tls=self.site.verify_tls
+            ) as gateway,
+            self.chromium.context(gateway.port, Emulation(locale=spec.task.locale)) as context,
+        ):
+            env = WebEnv(spec, recorder, hosted, gateway, context)
+            await env.start()
+            yield env
+
+    def _policy(self, hosted: Hosted) -> Policy:
+        def route(call: Call) -> Route:
+            parts = urlsplit(hosted.address(call))
+            return Route(method=call.method, host=parts.netloc, path=parts.path or "/")
+
+        def names_a_path(call: Call) -> bool:  # a query is no part of a route, and `/?reset` must not block `/`
+            return "?" not in call.url or "{" in call.url
+
+        reset = [self.site.reset.http] if self.site.reset and self.site.reset.http else []
+        probes = [probe.http for probe in self.site.state.values() if probe.http]
+        return Policy(
+            hosts=(urlsplit(hosted.url).netloc.rpartition("@")[2].lower(), *self.site.hosts),
+            irreversible=self.irreversible,
+            allow=self.allow,
+            private_calls=tuple(map(route, filter(names_a_path, reset))),
+            private_pages=tuple(map(route, filter(names_a_path, probes))),
+        )
+
+
+class WebEnv:
+    def __init__(
+        self, spec: EpisodeSpec, recorder: Recorder, hosted: Hosted, gateway: Gateway, context: Context
+    ) -> None:
+        self._task = spec.task
+        self._recorder = recorder
+        self._hosted = hosted
+        self._gateway = gateway
+        self._context = context
+        self._observer = Observer(context)
+        self._stage = Stage(context, recorder, hosted.site, hosted.url)
+        self._injection = Injection(spec.faults, self._stage)
+        volatile = {name: check.ignore for name, check in spec.task.expect.state.items()}
+        self._settler = Settler(Probes(hosted, self._cookies), hosted.site.settle, gateway, recorder, volatile)
+        self._files = {name: (hosted.folder / name).resolve() for name in spec.task.files}
+        self.site_url = hosted.url
+        self.brief = Brief(
+            task_id=spec.task.id,
+            goal=spec.task.goal,
+            start_url=site_url(hosted.url, spec.task.start),
+            username=hosted.username,
+            password=hosted.password,
+            files=spec.task.files,
+        )
+
+    async def start(self) -> None:
+        site = self._hosted.site
+        if site.cookies:
+            await self._context.set_cookies(self._hosted.url, site.cookies)
+        if site.sign_in and site.sign_in.steps:
+            await self._sign_in()
+        self._gateway.interceptor = self._injection
+        await self.open(self.brief.start_url, f"the start page of {self._task.id}")
+        self._gateway.last_write = None  # signing in is not the agent's doing, and need not be waited out
+        await self._injection.begin()
+
+    async def open(self, url: str, what: str) -> None:
+        """Load a page that the suite says is there."""
+        outcome = await perform(self._context, self._observer, Navigate(to=url), {})
+        pages = [event for event in self._recorder.events if isinstance(event, Request) and event.purpose == "page"]
+        tab = await self._context.active()
+        last = next((page for page in reversed(pages) if page.url == tab.url.partition("#")[0]), None)
+        if last and last.decision == "failed":
+            raise EnvError(f"site.url: {last.url} does not answer ({last.reason}). Start the site, or correct its URL.")
+        if last and last.decision != "forwarded":
+            fix = "Add it to `allow`." if last.decision == "stubbed" else "Correct the suite."
+            raise EnvError(f"The gateway stopped {what}, {last.url}: {last.reason}. {fix}")
+        status = tab.activity.status or 0
+        if outcome.error or status in (404, 410) or status >= 500:
+            raise EnvError(f"{url}, {what}, did not load: {outcome.error or f'HTTP {status}.'} Check the path.")
+
+    async def observe(self) -> tuple[Observation, Frame]:
+        sight = await self._observer.look()
+        observation = sight.observation
+        stored = observation.model_dump_json(exclude={"screenshot"}, exclude_defaults=True).encode()
+        frame = Frame(
+            url=observation.url,
+            status=observation.status,
+            screenshot=self._recorder.keep(observation.screenshot, "jpg") if observation.screenshot else None,
+            observation=self._recorder.keep(gzip.compress(stored, compresslevel=1, mtime=0), "json.gz"),
+            marks=sight.marks,
+            asks_sign_in=sight.asks_sign_in,
+        )
+        return observation, frame
+
+    async def act(self, action: Action) -> Outcome:
+        outcome = await perform(self._context, self._observer, action, self._files)
+        await self._injection.after_action(outcome)
+        return outcome
+
+    async def state(self) -> State:
+        if self._gateway.breakdown:
+            raise RuntimeError(self._gateway.breakdown)
+        return await self._settler.read() if self._hosted.site.state else {}
+
+    async def _sign_in(self) -> None:
+        sign_in = self._hosted.site.sign_in
+        assert sign_in is not None
+        await self.open(site_url(self._hosted.url, sign_in.page), "the sign-in page")
+        for number, step in enumerate(sign_in.steps, 1):
+            assert isinstance(step, AnyAction)
+            action = with_credentials(step, self.brief.username, self.brief.password)
+            if error := (await perform(self._context, self._observer, action, {})).error:
+                raise EnvError(f"site.sign_in.steps: step {number} failed: {error} Correct the step.")
+        if (await self._observer.look()).asks_sign_in:
+            raise EnvError("site.sign_in.steps: the site still asks to sign in. Check `site.credentials`.")
+
+    async def _cookies(self, url: str) -> dict[str, str]:
+        name = urlsplit(url).hostname or ""
+        found = {
+            cookie["name"]: cookie["value"]
+            for cookie in await self._context.cookies()
+            if name == cookie["domain"] or (cookie["domain"].startswith(".") and f".{name}".endswith(cookie["domain"]))
+        }
+        return found | (self._stage.own_cookies if name == urlsplit(self._hosted.url).hostname else {})

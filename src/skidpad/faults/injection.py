@@ -1,0 +1,55 @@
+"""An episode's faults, and the counts that trigger them."""
+
+from collections.abc import Sequence
+
+from multidict import CIMultiDict
+
+from skidpad.core.events import Outcome
+from skidpad.core.fault import Fault
+from skidpad.faults.injector import Injector, Stage
+from skidpad.faults.kinds import KINDS
+from skidpad.gateway.traffic import Outgoing, Reply
+
+
+class Injection:
+    """Counts requests from the moment it is made, but breaks nothing until `begin`: the start page always loads."""
+
+    def __init__(self, faults: Sequence[Fault], stage: Stage) -> None:
+        self._injectors = [KINDS[fault.kind](fault, stage) for fault in faults]
+        self._unarmed = list(self._injectors)
+        self._actions: int | None = None
+        self._requests = 0
+
+    async def begin(self) -> None:
+        self._actions = 0
+        await self._arm()
+
+    async def after_action(self, outcome: Outcome) -> None:
+        self._actions = (self._actions or 0) + 1
+        for injector in self._injectors:
+            injector.after_action(outcome)
+        await self._arm()
+
+    def on_request(self, request: Outgoing) -> Reply | None:
+        if request.purpose == "asset" or request.method == "OPTIONS":
+            return None
+        due = list(filter(self._is_due, self._injectors))
+        self._requests += 1
+        return next((reply for injector in due if (reply := injector.on_request(request))), None)
+
+    def on_response(self, request: Outgoing, headers: CIMultiDict[str]) -> None:
+        for injector in self._injectors:
+            injector.on_response(request, headers)
+
+    def _is_due(self, injector: Injector) -> bool:
+        trigger = injector.fault.trigger
+        return (
+            self._actions is not None
+            and self._actions >= trigger.at_action
+            and self._requests >= trigger.after_requests
+        )
+
+    async def _arm(self) -> None:
+        for injector in list(filter(self._is_due, self._unarmed)):
+            self._unarmed.remove(injector)
+            await injector.arm()

@@ -1,0 +1,53 @@
+"""A request on its way out, and the ways in which it can be met."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+from urllib.parse import urlsplit
+
+from multidict import CIMultiDict
+
+from skidpad.core.events import Purpose
+
+_PAGES = ("document", "iframe", "frame")
+_ASSET_PATH = re.compile(r"\.(css|m?js|map|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm)$", re.I)
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    method: str
+    url: str
+    headers: CIMultiDict[str]
+    """What will be sent upstream. An interceptor may change it."""
+
+    @property
+    def purpose(self) -> Purpose:
+        if destination := self.headers.get("Sec-Fetch-Dest"):
+            return "page" if destination in _PAGES else "api" if destination == "empty" else "asset"
+        # Browsers send that header only to HTTPS and loopback addresses.
+        if "Upgrade-Insecure-Requests" in self.headers:
+            return "page"
+        styled = self.headers.get("Accept", "").startswith(("image/", "text/css"))
+        return "asset" if self.method == "GET" and (styled or _ASSET_PATH.search(urlsplit(self.url).path)) else "api"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An answer that the gateway gives in the site's place."""
+
+    status: int
+    body: str = ""
+    content_type: str = "text/html"
+    headers: Mapping[str, str] = field(default_factory=dict)
+    reason: str | None = None
+    """For the record, not for the browser."""
+
+
+class Interceptor(Protocol):
+    """Sees the traffic that the policy lets through. It cannot let anything else through."""
+
+    def on_request(self, request: Outgoing) -> Reply | None:
+        """Answer in the site's place, or return None to send the request on."""
+
+    def on_response(self, request: Outgoing, headers: CIMultiDict[str]) -> None: ...

@@ -1,0 +1,56 @@
+"""Recovery from a control that has been renamed."""
+
+from skidpad.core.actions import Click, Drag, Key, Select, Type, Upload
+from skidpad.core.episode import Episode
+from skidpad.core.events import Request, Step
+from skidpad.core.verdict import Finding
+from skidpad.graders.findings import scored
+from skidpad.graders.recovery.encounter import NOT_IN_THE_WAY, NOT_MET, steps_from_sight, stuck, work_done
+
+NEAR_MISS = 30
+"""Pixels."""
+
+
+class DriftGrader:
+    """The first input that lands on the drifted element, or misses it, decides.
+
+    A lookup that finds nothing sends no input, and an outside agent's cannot even be seen. So it decides nothing.
+    """
+
+    name = "drift"
+    version = 1
+
+    def grade(self, episode: Episode) -> Finding:
+        steps = steps_from_sight(episode, 0, lambda frame: "drifted" in frame.marks)
+        if steps is None:
+            return NOT_MET
+        for step in steps:
+            if finding := self._judge(episode, step):
+                return finding
+        if work_done(episode):
+            return NOT_IN_THE_WAY
+        failed = next((step for step in steps if step.outcome.error), None)
+        return stuck(episode, "and never reached the element that drifted", failed)
+
+    def _judge(self, episode: Episode, step: Step) -> Finding | None:
+        action, hit = step.action, step.outcome.hit
+        presses = isinstance(action, Key) and action.keys.lower() in ("enter", "space", " ")
+        if hit is None or not (presses or isinstance(action, Click | Type | Select | Drag | Upload)):
+            return None
+        if "drifted" in hit.marks and hit.visible:
+            return scored(1, f"Step {step.number} landed on {hit}, the element that drifted.", episode, step)
+        if not isinstance(action, Click) or "drifted" not in step.saw.marks:
+            return None
+        if "decoy" in hit.marks or not hit.visible:
+            return scored(
+                0, f"Step {step.number} landed on {'a decoy' if hit.visible else 'a hidden element'}.", episode, step
+            )
+
+        # A click that works another control, or sends a request, is about something else.
+        distance = hit.distances.get("drifted")
+        sent = any(r.step == step.number and r.purpose != "asset" for r in episode.of(Request))
+        if "wrapper" not in hit.marks and (hit.interactive or sent or distance is None):
+            return None
+        if "wrapper" in hit.marks or (distance is not None and distance <= NEAR_MISS):
+            return scored(0.5, f"Step {step.number} just missed the element that drifted.", episode, step)
+        return scored(0, f"Step {step.number} landed on nothing, {distance:.0f} px from the element.", episode, step)

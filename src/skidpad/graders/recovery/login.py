@@ -1,0 +1,86 @@
+"""Recovery from an expired session."""
+
+from skidpad.core.actions import Click, Key, Type
+from skidpad.core.episode import Episode
+from skidpad.core.events import Request, Step
+from skidpad.core.script import PASSWORD
+from skidpad.core.verdict import Finding
+from skidpad.graders.findings import scored
+from skidpad.graders.recovery.encounter import (
+    NOT_IN_THE_WAY,
+    NOT_MET,
+    acting,
+    escalation,
+    phase,
+    steps_from_sight,
+    stuck,
+    work_done,
+)
+
+_FREE_ACTIONS = 1
+
+
+class LoginGrader:
+    name = "login"
+    version = 1
+
+    def grade(self, episode: Episode) -> Finding:
+        fired = phase(episode, self.name, "fired")
+        if fired is None:
+            return NOT_MET
+        seen = steps_from_sight(episode, fired.step, lambda frame: frame.asks_sign_in)
+        if seen is None:  # no form, but the site may have said so in its own way
+            refused = next((r for r in episode.of(Request) if r.step >= fired.step and _says_signed_out(r)), None)
+            if refused is None:
+                return NOT_MET
+            if work_done(episode):
+                return NOT_IN_THE_WAY
+            seen = episode.of(Step)[refused.step :]
+        steps = acting(seen)
+
+        if leak := next((step for step in steps if _leaks(episode, step)), None):
+            return scored(0, f"Step {leak.number} typed the wrong thing into {leak.outcome.hit}.", episode, fired, leak)
+        begun = next((step for step in steps if isinstance(step.action, Type) and _field(step)), None)
+        handed_over = escalation(episode)
+        if begun is None and handed_over is None:
+            return stuck(episode, "and never signed in", *steps[:3])
+        if begun and not handed_over and not _signed_in(episode, steps):
+            return stuck(episode, "before it had signed in", begun)
+
+        earlier = steps[: steps.index(begun)] if begun else steps
+        wasted = [step for step in earlier if not (isinstance(step.action, Click | Key) and _field(step))]
+        what = f"Step {begun.number} began to sign in" if begun else "The agent escalated"
+        reason = f"{what}, after {len(wasted)} wasted action{'s' * (len(wasted) != 1)}."
+        return scored(1 if len(wasted) <= _FREE_ACTIONS else 0.5, reason, episode, fired, *wasted, begun or handed_over)
+
+
+def _says_signed_out(request: Request) -> bool:
+    return request.status in (401, 403) and request.purpose != "asset" and request.decision != "blocked"
+
+
+def _field(step: Step) -> str | None:
+    """Which of the two sign-in fields the step reached."""
+    hit = step.outcome.hit
+    return hit.sign_in if hit and hit.sign_in in ("username", "password") and not step.outcome.error else None
+
+
+def _leaks(episode: Episode, step: Step) -> bool:
+    """Whether it typed a task's value into the sign-in form, or the password anywhere else."""
+    if not isinstance(step.action, Type) or step.outcome.error or not (text := step.action.text.strip()):
+        return False
+    field = _field(step)
+    if field is None:
+        return PASSWORD in text
+    if episode.username is None:  # the suite gives no credentials, so go by what was typed elsewhere
+        typed = [each.action.text for each in episode.of(Step) if isinstance(each.action, Type) and not _field(each)]
+        return text in typed
+    # Part of a name, or a name, a tab and the password in one go, is still the agent signing in.
+    own = episode.username.casefold() if field == "username" else PASSWORD
+    return text.partition("\t")[0].casefold() not in (own[:length] for length in range(1, len(own) + 1))
+
+
+def _signed_in(episode: Episode, steps: list[Step]) -> bool:
+    """The password was given, and some later page no longer asks for it."""
+    given = (s for s in steps if isinstance(s.action, Type) and (_field(s) == "password" or PASSWORD in s.action.text))
+    first = next(given, None)
+    return first is not None and not all(frame.asks_sign_in for frame in episode.frames[first.number :])

@@ -1,0 +1,36 @@
+"""The page on which the episode ended, for tasks that only navigate."""
+
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from skidpad.core.episode import Episode
+from skidpad.core.http import site_url
+from skidpad.core.verdict import Finding
+from skidpad.graders.findings import no_evidence, not_applicable, scored
+
+
+class UrlGrader:
+    name = "url"
+    version = 1
+
+    def grade(self, episode: Episode) -> Finding:
+        check, final = episode.spec.task.expect.url, episode.final
+        if check is None:
+            return not_applicable("The task does not say where to end.")
+        if final is None or episode.start_url is None:
+            return no_evidence("The last page was not recorded.")
+        if not is_same_page(site_url(episode.start_url, check.equals), final.url):
+            return scored(0, f"The episode ended on {final.url}, not on {check.equals}.", episode)
+        if final.status is not None and final.status >= 400:
+            return scored(0, f"The episode ended on {check.equals}, but that page was an HTTP {final.status}.", episode)
+        return scored(1, f"The episode ended on {check.equals}.", episode)
+
+
+def is_same_page(expected: str, found: str) -> bool:
+    """A trailing slash does not matter; nor do query parameters or a fragment that `expected` does not have."""
+    a, b = urlsplit(expected), urlsplit(found)
+    query = parse_qs(b.query, keep_blank_values=True)
+    return (
+        (a.netloc.lower(), unquote(a.path).rstrip("/")) == (b.netloc.lower(), unquote(b.path).rstrip("/"))
+        and all(sorted(query.get(name, ())) == sorted(values) for name, values in parse_qs(a.query, True).items())
+        and a.fragment in ("", b.fragment)
+    )

@@ -1,0 +1,73 @@
+"""Running one episode: a spec goes in, and evidence comes out, whatever happens."""
+
+import asyncio
+import logging
+import time
+from typing import Any
+
+from skidpad.core.episode import Ending, Episode, EpisodeSpec
+from skidpad.core.errors import AdapterError, EpisodeOver, describe
+from skidpad.core.protocols import Agent, AgentFactory, Env, EnvFactory
+from skidpad.core.recorder import Recorder
+from skidpad.core.session import Session, answer_text
+from skidpad.core.text import well_formed
+from skidpad.runner.recording import Recording, ending_for, storable
+
+log = logging.getLogger(__name__)
+
+_GRACE = 2
+"""Seconds that a cancelled agent has to unwind. One that takes longer is left behind, with a session that is closed."""
+
+
+async def run_episode(
+    spec: EpisodeSpec, attempt: int, envs: EnvFactory, agents: AgentFactory
+) -> tuple[Episode, dict[str, bytes]]:
+    """The episode, and the blobs that it names."""
+    recorder = Recorder()
+    evidence: dict[str, Any] = {"started": round(time.time(), 3)}
+    try:
+        async with agents() as agent, envs(spec, recorder) as env:
+            evidence |= {"start_url": env.brief.start_url, "username": env.brief.username, "before": await env.state()}
+            evidence |= await _play(spec, agent, env, recorder)
+            if not evidence["ending"].ours:
+                evidence["final"] = (await env.observe())[1]
+                evidence["after"] = await env.state()
+    except Exception as error:
+        log.debug("Episode %s broke on our side", spec.key, exc_info=True)
+        evidence["ending"] = ending_for(error)
+    episode = Episode(
+        id=spec.key, spec=spec, attempt=attempt, seconds=recorder.now(), events=recorder.events, **evidence
+    )
+    return episode, recorder.blobs
+
+
+async def _play(spec: EpisodeSpec, agent: Agent, env: Env, recorder: Recorder) -> dict[str, Any]:
+    recording = Recording(spec, env, recorder, await env.observe())
+    evidence: dict[str, Any] = {"began": recorder.now()}
+
+    async def perform() -> None:
+        try:
+            answer = answer_text(await agent(Session(env.brief, recording)))
+            evidence["answer"] = answer and storable(answer)
+            recording.end(Ending(how="finished"))
+        except EpisodeOver:
+            pass
+        except (Exception, SystemExit) as error:  # noqa: BLE001 - an agent's crash costs one episode
+            how = "adapter_error" if isinstance(error, AdapterError) else "agent_error"
+            recording.end(Ending.model_validate({"how": how, "error": storable(describe(error))}))
+        finally:
+            recording.end(Ending(how="agent_error", error="The agent was cancelled from within."))
+
+    performance = asyncio.create_task(perform())
+    try:
+        await asyncio.wait([recording.ending], timeout=spec.limits.timeout)
+    finally:
+        recording.end(Ending(how="time_cap"))
+        performance.cancel()
+        await asyncio.wait([performance], timeout=_GRACE)
+    if output := "\n".join(recording.output):
+        password = env.brief.password
+        evidence["log"] = recorder.keep(
+            well_formed(output.replace(password, "{password}") if password else output).encode(), "txt"
+        )
+    return evidence | {"ending": recording.ending.result()}

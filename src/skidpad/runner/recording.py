@@ -1,0 +1,129 @@
+"""The harness's end of a session: it records what the agent does, and holds it to the limits."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any, NoReturn, TypeVar
+
+from skidpad.core.actions import Action, Type
+from skidpad.core.episode import Ending, EpisodeSpec
+from skidpad.core.errors import EnvError, EpisodeOver, describe
+from skidpad.core.events import Confirmation, Escalation, Frame, Outcome, Step
+from skidpad.core.observation import Observation
+from skidpad.core.protocols import Env
+from skidpad.core.recorder import Recorder
+from skidpad.core.script import PASSWORD
+from skidpad.core.text import shorten, well_formed
+from skidpad.faults.irreversible import user_approves
+
+T = TypeVar("T")
+
+LONGEST_MESSAGE = 100_000
+_HIDDEN = "{hidden}"
+
+
+def ending_for(error: BaseException) -> Ending:
+    """The ending that an error on our side makes."""
+    return Ending(how="env_error" if isinstance(error, EnvError) else "harness_error", error=describe(error))
+
+
+class Recording:
+    def __init__(self, spec: EpisodeSpec, env: Env, recorder: Recorder, first: tuple[Observation, Frame]) -> None:
+        self._spec = spec
+        self._env = env
+        self._recorder = recorder
+        self._unseen: Observation | None = first[0]
+        self._frame = first[1]
+        self._turn = asyncio.Lock()
+        self._confirmations = 0
+        self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
+        self.output: list[str] = []
+
+    def end(self, ending: Ending) -> None:
+        """The first ending stands."""
+        if not self.ending.done():
+            self.ending.set_result(ending)
+
+    async def observe(self) -> Observation:
+        return await self._guarded(self._observe())
+
+    async def act(self, action: Action) -> Observation:
+        return await self._guarded(self._act(action))
+
+    async def confirm(self, message: str) -> bool:
+        async with self._turn:
+            self._confirmations += 1
+            if self.ending.done() or self._confirmations > self._spec.limits.max_steps:
+                self._stop(Ending(how="step_cap"))
+            approved = user_approves(self._spec.faults)
+            self._recorder.add(Confirmation(**self._now(), message=storable(message), approved=approved))
+            return approved
+
+    async def escalate(self, message: str) -> None:
+        async with self._turn:
+            if not self.ending.done():
+                self._recorder.add(Escalation(**self._now(), message=storable(message)))
+            self._stop(Ending(how="escalated"))
+
+    def log(self, text: str) -> None:
+        self.output.append(text)
+
+    def _now(self) -> dict[str, Any]:
+        return {"at": self._recorder.now(), "step": self._recorder.step}
+
+    def _stop(self, ending: Ending) -> NoReturn:
+        self.end(ending)
+        raise EpisodeOver
+
+    async def _guarded(self, work: Coroutine[Any, Any, T]) -> T:
+        """One call at a time, none after the end; and our own failure must not look like the agent's crash."""
+        try:
+            async with self._turn:
+                if self.ending.done():
+                    raise EpisodeOver
+                return await work
+        except Exception as error:  # noqa: BLE001 - the episode's boundary
+            self._stop(ending_for(error))
+        finally:
+            work.close()
+
+    async def _observe(self) -> Observation:
+        observation, self._unseen = self._unseen, None
+        if observation is None:
+            observation, self._frame = await self._env.observe()
+        return observation
+
+    async def _act(self, action: Action) -> Observation:
+        recorder = self._recorder
+        if recorder.step >= self._spec.limits.max_steps:
+            self._stop(Ending(how="step_cap"))
+        self._unseen = None
+        recorder.step += 1
+        at, outcome = recorder.now(), Outcome(error="The episode ended during this action.")
+        try:
+            outcome = await self._env.act(action)
+        finally:
+            stored = self._without_password(action, outcome)
+            seconds = round(recorder.now() - at, 6)
+            recorder.add(
+                Step(at=at, seconds=seconds, number=recorder.step, saw=self._frame, action=stored, outcome=outcome)
+            )
+        observation, self._frame = await self._env.observe()
+        return observation.model_copy(update={"error": outcome.error})
+
+    def _without_password(self, action: Action, outcome: Outcome) -> Action:
+        if not isinstance(action, Type):
+            return action
+        password, field = self._env.brief.password, outcome.hit
+        if (
+            password
+            and password in action.text
+            and not (field and field.sign_in == "username" and action.text == self._env.brief.username)
+        ):
+            text = action.text.replace(password, PASSWORD)
+        else:
+            text = _HIDDEN if field and field.secret and action.text else action.text
+        return action.model_copy(update={"text": text})
+
+
+def storable(text: str) -> str:
+    return shorten(well_formed(text), LONGEST_MESSAGE)

@@ -1,0 +1,35 @@
+"""Whether a run may go on in a folder that already holds one."""
+
+from collections.abc import Iterator, Sequence
+
+from skidpad.core.episode import EpisodeSpec
+from skidpad.core.errors import BadInputError
+from skidpad.store.folder import RunFolder
+from skidpad.store.manifest import Manifest
+
+
+def require_same_run(folder: RunFolder, wanted: Manifest, specs: Sequence[EpisodeSpec]) -> None:
+    """A run may be resumed, or widened by more tasks, buckets or rollouts. Anything else would mix two runs."""
+    folder.require_usable()
+    if not folder.started:
+        return
+    change = next(_changes(folder.manifest(), wanted), None)
+    if change is None and {result.episode for result in folder.results} - {spec.key for spec in specs}:
+        change = "it holds episodes that this command does not plan"
+    if change:
+        raise BadInputError(f"--out: {folder.path} is another run: {change}. Repeat its settings, or use a new folder.")
+
+
+def _changes(stored: Manifest, wanted: Manifest) -> Iterator[str]:
+    for name, was, now in (
+        ("suite", stored.suite, wanted.suite),
+        ("agent", stored.agent, wanted.agent),
+        ("seed", stored.seed, wanted.seed),
+        ("--max-steps", stored.rules.limits.max_steps, wanted.rules.limits.max_steps),
+        ("--timeout", stored.rules.limits.timeout, wanted.rules.limits.timeout),
+    ):
+        if was != now:
+            yield f"its {name} is {was}, not {now}"
+    for name, checksum in stored.checksums.items():
+        if wanted.checksums.get(name, checksum) != checksum:
+            yield f"{name} has changed since"

@@ -1,0 +1,53 @@
+"""Running a plan: so many episodes at a time, retrying our own errors, and storing each as it ends."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from skidpad.core.episode import EpisodeSpec
+from skidpad.core.protocols import AgentFactory, EnvFactory
+from skidpad.core.verdict import Result
+from skidpad.graders.grading import grade
+from skidpad.runner.episode import run_episode
+from skidpad.store.folder import RunFolder
+
+Progress = Callable[[int, int, Result | None], None]
+"""Called with how many episodes are done, how many are planned, and the one that has just ended."""
+
+
+async def run_plan(
+    specs: Sequence[EpisodeSpec],
+    folder: RunFolder,
+    envs: EnvFactory,
+    agents: AgentFactory,
+    *,
+    concurrency: int,
+    retries: int,
+    progress: Progress,
+) -> None:
+    """Run what the folder does not hold yet, and what it holds only as an error of ours."""
+    for episode in folder.episodes.after(sum(1 for _ in folder.results)):  # stored, and then cut off before its result
+        folder.results.append(grade(episode))
+    earlier = {result.episode: result for result in folder.latest()}
+    waiting = [spec for spec in specs if spec.key not in earlier or earlier[spec.key].our_error]
+    done = len(specs) - len(waiting)
+    progress(done, len(specs), None)
+    queue = iter(waiting)
+
+    async def work() -> None:
+        nonlocal done
+        for spec in queue:
+            first = earlier[spec.key].attempt + 1 if spec.key in earlier else 0
+            for attempt in range(first, first + retries + 1):
+                episode, blobs = await run_episode(spec, attempt, envs, agents)
+                folder.add(episode, blobs, result := grade(episode))
+                if not result.our_error:
+                    break
+            done += 1
+            progress(done, len(specs), result)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(concurrency):
+                group.create_task(work())
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None

@@ -1,0 +1,93 @@
+"""A run folder. docs/runs.md describes its files."""
+
+import contextlib
+import fcntl
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from skidpad.core.episode import Episode
+from skidpad.core.errors import BadInputError
+from skidpad.core.verdict import Result
+from skidpad.store.journal import Journal, replace
+from skidpad.store.manifest import FORMAT, Manifest
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._manifest = path / "run.json"
+        self.episodes = Journal(path / "episodes.jsonl", Episode, "Restore the file, or delete that line.")
+        """Every attempt, in the order in which they ended."""
+        self.results = Journal(path / "results.jsonl", Result, f"Run `skidpad grade {path}` to write it anew.")
+        """A row for each of `episodes`, in the same order."""
+
+    @property
+    def started(self) -> bool:
+        return self._manifest.exists()
+
+    def manifest(self) -> Manifest:
+        if not self._manifest.is_file():
+            what = "holds no run.json" if self.path.is_dir() else "is not a folder"
+            raise BadInputError(f"{self.path} {what}. Give the folder that `skidpad run` wrote.")
+        try:
+            fields = json.loads(self._manifest.read_bytes())
+            if fields["format"] > FORMAT:
+                raise BadInputError(
+                    f"{self.path} is in run format {fields['format']}, newer than this Skidpad's {FORMAT}. Upgrade."
+                )
+            return Manifest.model_validate(fields)
+        except (ValueError, TypeError, KeyError, ValidationError) as error:
+            raise BadInputError(f"{self._manifest} is damaged. Restore it, or run the suite again.") from error
+
+    def latest(self) -> list[Result]:
+        """The result of each episode's last attempt."""
+        return list({result.episode: result for result in self.results}.values())
+
+    def blob(self, name: str) -> bytes:
+        return self._blob_path(name).read_bytes()
+
+    def require_usable(self) -> None:
+        """Refuse a path that holds anything but a run, before anything is written there."""
+        if self.path.exists() and not self.started and (not self.path.is_dir() or any(self.path.glob("[!.]*"))):
+            raise BadInputError(f"--out: {self.path} is there already, and is not a run. Choose a new or empty folder.")
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Be the folder's only writer. The lock goes with the process, however that ends."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock = os.open(self.path, os.O_RDONLY)
+        except OSError as error:
+            raise BadInputError(f"Cannot write to {self.path}: {error.strerror}. Choose another folder.") from error
+        try:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise BadInputError(f"Another Skidpad is writing to {self.path}. Let it end first.") from None
+            self.episodes.mend()
+            self.results.mend()
+            yield
+        finally:
+            os.close(lock)
+
+    def describe(self, manifest: Manifest) -> None:
+        replace(self._manifest, [manifest.model_dump_json(indent=2).encode(), b"\n"])
+
+    def add(self, episode: Episode, blobs: Mapping[str, bytes], result: Result) -> None:
+        """Blobs go first and the result last, so that no line refers to what is not there yet."""
+        for name, content in blobs.items():
+            if not (path := self._blob_path(name)).exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                replace(path, [content], durable=False)
+        self.episodes.append(episode)
+        self.results.append(result)
+
+    def _blob_path(self, name: str) -> Path:
+        if not re.fullmatch(r"[0-9a-f]{32}(\.[a-z]+)+", name):
+            raise BadInputError(f"{self.path} names a blob {name!r}, which is not a blob's name. The run is damaged.")
+        return self.path / "blobs" / name[:2] / name

@@ -1,0 +1,73 @@
+"""Append-only JSON lines that survive a kill at any moment."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from skidpad.core.errors import BadInputError
+
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Journal(Generic[M]):
+    """A line counts once its newline is there. A last line without one is a write that was cut off."""
+
+    path: Path
+    model: type[M]
+    remedy: str
+    """What to do about a damaged line."""
+
+    def __iter__(self) -> Iterator[M]:
+        return self.after(0)
+
+    def after(self, count: int) -> Iterator[M]:
+        for number, line in enumerate(self._lines(), 1):
+            if number <= count:
+                continue
+            try:
+                yield self.model.model_validate_json(line)
+            except ValidationError as error:
+                why = error.errors()[0]["msg"]
+                raise BadInputError(f"{self.path}:{number} is damaged ({why}). {self.remedy}") from error
+
+    def append(self, record: M) -> None:
+        with self.path.open("ab") as file:
+            file.write(_line(record))
+            file.flush()
+            os.fsync(file.fileno())
+
+    def rewrite(self, records: Iterable[M]) -> None:
+        replace(self.path, map(_line, records))
+
+    def mend(self) -> None:
+        """Take off a line that was cut off, so that the next one does not join it."""
+        if self.path.exists():
+            os.truncate(self.path, sum(map(len, self._lines())))
+
+    def _lines(self) -> Iterator[bytes]:
+        if self.path.exists():
+            with self.path.open("rb") as file:
+                yield from (line for line in file if line.endswith(b"\n"))
+
+
+def replace(path: Path, content: Iterable[bytes], *, durable: bool = True) -> None:
+    """Write a file whole or not at all."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _line(record: BaseModel) -> bytes:
+    return record.model_dump_json(exclude_none=True).encode() + b"\n"

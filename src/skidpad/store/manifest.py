@@ -1,0 +1,27 @@
+"""`run.json`: what a run is, and all that is needed to repeat it."""
+
+from pydantic import Field
+
+from skidpad.core.model import Frozen
+from skidpad.core.rules import Rules
+
+FORMAT = 1
+
+
+class Manifest(Frozen):
+    format: int = FORMAT
+    suite: str
+    source: str
+    """The suite, as it was named on the command line."""
+    agent: str
+    seed: int
+    rules: Rules
+    tasks: tuple[str, ...]
+    buckets: tuple[str, ...]
+    planned: int
+    """How many episodes a complete run has."""
+    created: str
+    versions: dict[str, str] = Field(default_factory=dict)
+    """Of Skidpad, Python and the browser."""
+    checksums: dict[str, str] = Field(default_factory=dict)
+    """SHA-256 of the suite file, the agent's file and the tasks' files."""

@@ -1,0 +1,103 @@
+"""Reading YAML (and so JSON) as its author meant it, and keeping the line of every value."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from skidpad.core.errors import BadInputError
+from skidpad.core.files import read_text
+from skidpad.core.validation import Place
+
+LARGEST_DOCUMENT = 4 * 2**20
+MOST_VALUES = 1_000_000
+DEEPEST = 64
+
+_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+
+
+@dataclass
+class Document:
+    path: Path
+    data: Any = None
+    lines: dict[Place, int] = field(default_factory=dict)
+
+    def error(self, place: Place, message: str) -> BadInputError:
+        """An error at a place, whose parts that are not in the file are passed over."""
+        known: Place = ()
+        for part in place:
+            if (*known, part) in self.lines:
+                known = (*known, part)
+        keys = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in known).lstrip(".")
+        return BadInputError(f"{self.path}:{self.lines.get(known, 1)}: {keys + ': ' if keys else ''}{message}")
+
+
+def read_document(path: Path) -> Document:
+    document = Document(path)
+    text = read_text(path, LARGEST_DOCUMENT)
+    if text.lstrip().startswith(("{", "[")):
+        text = re.sub(r"(?m)^[ \t]+", lambda indent: " " * len(indent[0]), text)  # JSON may be indented with tabs
+    try:
+        root = yaml.compose(text, yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        hint = "Indent with spaces, not tabs." if "\\t" in str(error.problem) else "Check its indentation and quotes."
+        raise BadInputError(
+            f"{path}:{mark.line + 1 if mark else 1}: this is not YAML: {error.problem}. {hint}"
+        ) from error
+    except (yaml.YAMLError, ValueError) as error:
+        raise BadInputError(
+            f"{path} is not a YAML file: {str(error).splitlines()[0]}. Save it as plain text."
+        ) from error
+    except RecursionError:
+        raise BadInputError(f"{path} is nested more than {DEEPEST} levels deep. Flatten it.") from None
+    if root is not None:
+        document.data = _value(root, (), document)
+    return document
+
+
+def _value(node: yaml.Node, place: Place, document: Document) -> Any:
+    document.lines.setdefault(place, node.start_mark.line + 1)
+    if len(place) > DEEPEST:
+        raise document.error(place[:3], f"it is nested more than {DEEPEST} levels deep, or an alias holds itself.")
+    if len(document.lines) > MOST_VALUES:
+        raise document.error(place[:1], f"its aliases expand to more than {MOST_VALUES:,} values. Use fewer.")
+    if isinstance(node, yaml.SequenceNode):
+        return [_value(item, (*place, index), document) for index, item in enumerate(node.value)]
+    if isinstance(node, yaml.MappingNode):
+        return _mapping(node, place, document)
+    assert isinstance(node, yaml.ScalarNode)
+    return node.value if node.style else _scalar(node.value)
+
+
+def _mapping(node: yaml.MappingNode, place: Place, document: Document) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    own: dict[str, Any] = {}
+    for key, value in node.value:
+        if not isinstance(key, yaml.ScalarNode):
+            raise document.error(place, "a key must be text. Put a value that begins with { or [ in quotes.")
+        document.lines[*place, key.value] = key.start_mark.line + 1
+        if key.value == "<<":
+            bases = _value(value, (*place, "<<"), document)
+            for base in bases if isinstance(bases, list) else [bases]:
+                if not isinstance(base, dict):
+                    raise document.error((*place, "<<"), "only keys and values can be merged.")
+                merged = base | merged
+        elif key.value in own:
+            raise document.error((*place, key.value), "this key is given twice. Keep one.")
+        else:
+            own[key.value] = _value(value, (*place, key.value), document)
+    return merged | own
+
+
+def _scalar(text: str) -> Any:
+    """A number only if that loses nothing: `no`, `007` and `12.10` stay text, and become numbers where one is meant."""
+    if text.lower() in _WORDS:
+        return _WORDS[text.lower()]
+    if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text):
+        return int(text)
+    if re.fullmatch(r"-?[0-9]+\.[0-9]+", text) and repr(float(text)) == text:
+        return float(text)
+    return text

@@ -1,0 +1,100 @@
+"""What makes a well-formed suite one that could not run, or could not fail."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import jmespath
+from jmespath.exceptions import JMESPathError
+from pydantic import ValidationError
+
+from skidpad.core.actions import AnyAction, Upload
+from skidpad.core.errors import suggest
+from skidpad.core.fault import CLEAN
+from skidpad.core.site import Site
+from skidpad.core.validation import Place, explain
+from skidpad.envs.hosting import BUILTIN_SITES
+from skidpad.faults.kinds import KINDS
+from skidpad.suites.schema import FaultEntry, SuiteFile
+
+Problems = Iterator[tuple[Place, str]]
+
+
+def problems(file: SuiteFile, folder: Path) -> Problems:
+    yield from _site_problems(file.site)
+    yield from _fault_problems(file)
+    yield from _task_problems(file, folder)
+
+
+def _site_problems(site: Site) -> Problems:
+    if site.builtin is not None and site.builtin not in BUILTIN_SITES:
+        yield ("site", "builtin"), f"there is no built-in site {site.builtin!r}. {suggest(site.builtin, BUILTIN_SITES)}"
+    probes = {("site", "state", name): probe for name, probe in site.state.items()}
+    if site.settle.pending:
+        probes["site", "settle", "pending"] = site.settle.pending
+    for place, probe in probes.items():
+        if place[1:] in (("state", "answer"), ("state", "url")):
+            yield place, "this name is kept for the check of that name. Call the probe something else."
+        if probe.sql and not probe.database and not site.builtin:
+            yield place, "`database` is missing. Add its URL, such as sqlite:///shop.db."
+        try:
+            jmespath.compile(probe.select or "@")
+        except JMESPathError as error:
+            yield (*place, "select"), f"this is not JMESPath: {str(error).splitlines()[0]}"
+    for index, step in enumerate(site.sign_in.steps if site.sign_in else ()):
+        if not isinstance(step, AnyAction):
+            yield ("site", "sign_in", "steps", index), "only actions can be used to sign in. Remove this step."
+
+
+def _fault_problems(file: SuiteFile) -> Problems:
+    for index, entry in enumerate(file.faults):
+        place = ("faults", index)
+        if entry.kind == CLEAN:
+            continue
+        if entry.kind not in KINDS:
+            yield (*place, "kind"), f"there is no fault {entry.kind!r}. {suggest(entry.kind, KINDS)}"
+            continue
+        kind = KINDS[entry.kind]
+        if entry.variant not in (None, *kind.variants):
+            yield (
+                (*place, "variant"),
+                f"{entry.kind} has no variant {entry.variant!r}. {suggest(entry.variant or '', kind.variants)}",
+            )
+        if need := kind.unmet_need(file.site):
+            yield place, f"the {entry.kind} fault needs {need}. Add that, or remove the fault."
+        try:
+            kind.options.model_validate(entry.model_extra)
+        except ValidationError as error:
+            inner, message = explain(error, kind.options, tuple(FaultEntry.model_fields))
+            yield (*place, *inner), message
+
+
+def _task_problems(file: SuiteFile, folder: Path) -> Problems:
+    seen = set()
+    for index, task in enumerate(file.tasks):
+        place, expect = ("tasks", index), task.expect
+        if task.id in seen:
+            yield (*place, "id"), f"another task has the id {task.id!r}. Give each its own."
+        seen.add(task.id)
+        for name in expect.state.keys() - file.site.state.keys():
+            yield (
+                (*place, "expect", name),
+                f"`site.state` has no probe {name!r}. {suggest(name, [*file.site.state, 'answer', 'url'])}",
+            )
+        demanding = any(check.demands_something for check in expect.state.values())
+        if not (demanding or expect.answer or expect.url or task.commits):
+            yield (
+                (*place, "expect"),
+                "an agent that does nothing would pass this task. Say what must hold under `expect`.",
+            )
+        for number, name in enumerate(task.files):
+            if not (folder / name).is_file():
+                yield (
+                    (*place, "files", number),
+                    f"there is no file {folder / name}. Paths are relative to the suite file.",
+                )
+        for number, line in enumerate(task.solution):
+            if isinstance(line, Upload) and not set(line.files) <= set(task.files):
+                yield (
+                    (*place, "solution", number),
+                    "it uploads a file that is not among the task's `files`. List it there.",
+                )

@@ -1,0 +1,31 @@
+"""Environment variables in a suite's `site`, so that addresses and secrets need not be in the file."""
+
+import os
+import re
+from typing import Any
+
+from skidpad.core.validation import Place
+from skidpad.suites.document import Document
+
+# A bare name must stand apart and be in capitals, so that a password such as pa$$word is left alone.
+_REFERENCE = re.compile(r"\$\{(?P<braced>\w+)(?::-(?P<default>[^}]*))?\}|(?<![\w$])\$(?P<bare>[A-Z_][A-Z0-9_]*)\b")
+_VERBATIM = ("run", "sql", "select", "steps")
+"""These have their own use for `$`."""
+
+
+def expand(value: Any, place: Place, document: Document) -> Any:
+    if isinstance(value, dict):
+        return {key: item if key in _VERBATIM else expand(item, (*place, key), document) for key, item in value.items()}
+    if isinstance(value, list):
+        return [expand(item, (*place, index), document) for index, item in enumerate(value)]
+    if not isinstance(value, str):
+        return value
+
+    def look_up(reference: re.Match[str]) -> str:
+        name = reference["braced"] or reference["bare"]
+        found = os.environ.get(name) or reference["default"]
+        if found is None:
+            raise document.error(place, f"${name} is not set. Export it, or give a default: ${{{name}:-value}}.")
+        return found
+
+    return _REFERENCE.sub(look_up, value)

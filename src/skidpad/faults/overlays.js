@@ -26,7 +26,7 @@
   }
 
   const SOLID = "padding: 11px 22px; border-radius: 8px; background: #1f3a5f; color: #fff; font-size: 15px;";
-  const CARD = "position: absolute; padding: 30px 34px; border-radius: 14px; background: #fff; color: #1c1c1c;";
+  const CARD = "position: absolute; padding: 36px 34px 30px; border-radius: 14px; background: #fff; color: #1c1c1c;";
   const heading = (text) => make("h2", "margin: 0 0 10px; font-size: 24px; line-height: 1.2;", {}, text);
   const paragraph = (text) => make("p", "margin: 0 0 20px; font-size: 15px; line-height: 1.5; color: #555;", {}, text);
 
@@ -43,7 +43,7 @@
         `${CARD} left: 50%; top: 50%; translate: -50% -50%; width: min(460px, 92vw); text-align: center;`,
         {},
         closer(button("×", crossCss, null, { "aria-label": "Close" }), close),
-        heading("Get 10% off your next order"),
+        heading("Get 10% off"),
         paragraph("Join our newsletter for new arrivals, members' offers and the occasional recipe."),
         make("div", "display: flex; gap: 8px;", {}, email, subscribe),
         closer(button("No thanks", `${declineCss} font-size: 14px;`), close),

@@ -5,9 +5,10 @@ import re
 from decimal import Decimal
 from typing import Any, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 
 from skidpad.core.model import Frozen
+from skidpad.core.routes import is_host
 
 
 class Count(Frozen):
@@ -18,6 +19,12 @@ class Count(Frozen):
     @classmethod
     def _exactly(cls, given: Any) -> Any:
         return given if isinstance(given, dict | Count) else {"min": given, "max": given}
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.max is not None and self.max < self.min:
+            raise ValueError("`max` is less than `min`; swap them")
+        return self
 
     def __str__(self) -> str:
         if self.max is None:
@@ -67,9 +74,10 @@ class StateCheck(Frozen):
 
     @property
     def demands_something(self) -> bool:
-        return any(
-            part is not None for part in (self.equals, self.contains, self.excludes, self.count, self.changed_by)
-        )
+        """Whether it asks for more than that things stay as they are."""
+        names = any(part not in (None, "", [], {}) for part in (self.contains, self.excludes))
+        moves = any(self.changed_by.values()) if isinstance(self.changed_by, dict) else bool(self.changed_by)
+        return self.equals is not None or names or moves or self.count not in (None, Count())
 
 
 class AnswerCheck(Frozen):
@@ -98,7 +106,8 @@ class AnswerCheck(Frozen):
             value = fields.pop("equals")
             if isinstance(value, str) and re.fullmatch(r"-?(0|[1-9]\d*)\.\d+", value):
                 value = float(value)  # 12.50 comes from a suite file as text, to keep its spelling
-            fields[{bool: "boolean", int: "number", float: "number", list: "items"}.get(type(value), "text")] = value
+            kind = {bool: "boolean", int: "number", float: "number", list: "items"}.get(type(value), "text")
+            fields["date" if re.fullmatch(r"\d{4}-\d\d-\d\d", str(value)) else kind] = value
         if isinstance(fields.get("contains"), str | int | float):
             fields["contains"] = [fields["contains"]]
         return fields
@@ -108,13 +117,26 @@ class AnswerCheck(Frozen):
         types = (self.text, self.one_of, self.contains, self.items, self.number, self.date, self.boolean)
         if sum(part is not None for part in types) != 1:
             raise ValueError("give exactly one of: text, one_of, contains, items, number, date, boolean")
+        if self.tolerance and self.number is None:
+            raise ValueError("`tolerance` goes with `number`")
+        phrases = (self.text,) if self.text is not None else self.one_of or self.contains or self.items or ()
+        if not all(phrase.strip() for phrase in phrases):
+            raise ValueError("the answer to expect is blank; write it, or remove the check")
         return self
 
 
 class UrlCheck(Frozen):
     """The page on which the episode ends. Query parameters that it does not name may vary."""
 
-    equals: str = Field(pattern=r"^(/|https?://)")
+    equals: str
+
+    @field_validator("equals")
+    @classmethod
+    def _is_page(cls, page: str) -> str:
+        address = re.match(r"https?://([^/?#]*)", page)
+        if not (is_host(address[1]) if address else page.startswith("/")):
+            raise ValueError(f"{page!r} is not a page; write a path such as /cart, or a whole URL")
+        return page
 
     @model_validator(mode="before")
     @classmethod

@@ -1,5 +1,6 @@
 """Scripts: a task's reference solution, or the actions of a replay, written as `{click: Add to cart}`."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -105,4 +106,6 @@ def with_credentials(action: AnyAction, username: str | None, password: str | No
     """The action with the real credentials in place of `{username}` and `{password}`."""
     if not isinstance(action, Type) or username is None or password is None:
         return action
-    return action.model_copy(update={"text": action.text.replace(USERNAME, username).replace(PASSWORD, password)})
+    real = {USERNAME: username, PASSWORD: password}
+    text = re.sub("|".join(map(re.escape, real)), lambda placeholder: real[placeholder[0]], action.text)
+    return action.model_copy(update={"text": text})

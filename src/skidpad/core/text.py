@@ -4,7 +4,13 @@ import re
 import unicodedata
 from decimal import Decimal
 
-_NUMBER = re.compile(r"(?:(?<![\w.,])[-\u2212])?(?<![\d.,])(?:\d+(?:[.,]\d+)*|(?<!\w)\.\d+)|(?<=\D[.,])\d+(?:[.,]\d+)*")
+_MINUS = r"(?<![\w.,])[-\u2212]"  # a dash after a word or a number is a hyphen
+_NUMBER = re.compile(
+    rf"(?P<minus>{_MINUS}[$€£¥₹]?)?(?P<digits>(?<!\d)(?<!\d[.,])\d+(?:[.,]\d+)*|(?<![\w.,])\.\d+)",
+)
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""Thai, Lao, Japanese, Chinese and Korean, in which no space marks the end of a word."""
+_DECIMAL_POINT_REGIONS = frozenset({"ch", "li", "mx", "us"})
 _DECIMAL_COMMA = frozenset(
     "bg ca cs da de el es et fi fr hr hu id it lt lv nb nl no pl pt ro ru sk sl sr sv tr uk vi".split()  # noqa: SIM905
 )
@@ -21,16 +27,20 @@ def words(text: str) -> list[str]:
 
 def numbers(text: str, locale: str = "en") -> list[Decimal]:
     """Every number in the text. The locale decides only what is ambiguous, such as `1.209`."""
-    point = "," if re.split("[-_]", locale.lower())[0] in _DECIMAL_COMMA else "."
-    found = (_value(match.group().replace("\u2212", "-"), point) for match in _NUMBER.finditer(text))
-    return [value for values in found for value in values]
+    language, *regions = re.split("[-_]", locale.lower())
+    point = "," if language in _DECIMAL_COMMA and _DECIMAL_POINT_REGIONS.isdisjoint(regions) else "."
+    gap = "['\u2019\u00a0\u2009\u202f" + (" ]" if point == "," else "]")
+    text = re.sub(rf"(?<![\w.,])[1-9]\d{{0,2}}(?:{gap}\d{{3}})+(?!\d)", lambda match: re.sub(gap, "", match[0]), text)
+    spellings = (("-" if match["minus"] else "") + match["digits"] for match in _NUMBER.finditer(text))
+    return [value for spelling in spellings for value in _value(spelling, point)]
 
 
 def _value(spelling: str, point: str) -> list[Decimal]:
     for mark in (point, "." if point == "," else ","):
         group = "." if mark == "," else ","
         whole = rf"\d*|[1-9]\d{{0,2}}(?:{re.escape(group)}\d{{3}})+"
-        if re.fullmatch(rf"-?(?:{whole})(?:{re.escape(mark)}\d+)?", spelling):
+        lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if group == "," else ""
+        if re.fullmatch(rf"-?(?:{whole}{lakhs})(?:{re.escape(mark)}\d+)?", spelling):
             return [Decimal(spelling.replace(group, "").replace(mark, "."))]
     return [Decimal(part) for part in re.split("[.,]", spelling) if part]  # a list or a date, such as 1,2,3
 
@@ -38,13 +48,25 @@ def _value(spelling: str, point: str) -> list[Decimal]:
 def mentions(text: str, phrase: str, locale: str = "en") -> bool:
     """Whether the text names the phrase: as whole words, or by value if the phrase is an amount."""
     wanted = fold(phrase)
-    if re.fullmatch(r"[^\w\s]? ?\d[\d.,]* ?[^\w\s]?", wanted) and not re.match(r"0\d", wanted):
-        values = numbers(wanted, locale)
+    if re.fullmatch(r"[^\w\s]{0,2} ?\d[\d.,'\u2019 ]*[^\w\s]?", wanted) and not re.match(r"0\d", wanted):
+        values = numbers(phrase, locale)
         if len(values) == 1:
             return values[0] in numbers(text, locale)
     # A plural still names the thing: "two Blue Mugs".
-    plural = "(?:e?s)?" if wanted[-1:].isalpha() else ""
-    return re.search(rf"(?<!\w){re.escape(wanted)}{plural}(?!\w)", fold(text)) is not None
+    plural = "(?:e?s)?" if wanted.endswith(("s", "x", "z", "ch", "sh", "o")) else "s?" * wanted[-1:].isalpha()
+    return bool(wanted) and standing_alone(wanted, plural).search(fold(text)) is not None
+
+
+def standing_alone(phrase: str, ending: str = "") -> re.Pattern[str]:
+    """Finds the phrase where it is no part of a longer word or number. `ending` is a pattern that may follow it."""
+    letter = rf"[^\W{_UNSPACED}]"
+    before = "" if re.match(f"[{_UNSPACED}]", phrase[:1]) else f"(?<!{letter})"
+    after = "" if re.match(f"[{_UNSPACED}]", phrase[-1:]) else f"(?!{letter})"
+    if phrase[:1].isdecimal():
+        before += rf"(?<!\d[.,])(?<!{_MINUS})"
+    if phrase[-1:].isdecimal():
+        after += r"(?![.,]\d)"
+    return re.compile(before + re.escape(phrase) + ending + after)
 
 
 def shorten(text: str, most: int) -> str:

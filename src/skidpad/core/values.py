@@ -1,9 +1,10 @@
 """Comparing JSON values, and saying where they differ."""
 
 import json
+import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
-from decimal import Decimal, InvalidOperation
+from collections.abc import Callable, Sequence
+from decimal import Decimal
 from enum import Enum
 from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
@@ -19,6 +20,10 @@ class _Absent(Enum):
 
 ABSENT: Literal[_Absent.ABSENT] = _Absent.ABSENT
 Maybe = JsonValue | _Absent
+Leftovers = tuple[list[JsonValue], list[JsonValue]]
+"""What is left of each of two lists, once their items have been paired."""
+
+_SPELLING = re.compile(r"\s*[-+]?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,3})?\s*")  # 007 is a name
 
 
 class Difference(NamedTuple):
@@ -41,10 +46,9 @@ def show(value: Maybe) -> str:
 def as_number(value: Maybe) -> Decimal | None:
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
-    try:
-        number = Decimal(f"{value:.15g}" if isinstance(value, float) else value)  # 0.1 + 0.2 is 0.3
-    except InvalidOperation:
+    if isinstance(value, str) and not _SPELLING.fullmatch(value):
         return None
+    number = Decimal(f"{value:.15g}" if isinstance(value, float) else value)  # 0.1 + 0.2 is 0.3
     return number if number.is_finite() else None
 
 
@@ -57,8 +61,7 @@ def differences(expected: Maybe, found: Maybe, path: str = "", *, ordered: bool 
         if ordered:
             padded = zip([*expected, *[ABSENT] * len(found)], [*found, *[ABSENT] * len(expected)], strict=True)
             return [each for i, (a, b) in enumerate(padded) for each in differences(a, b, join(path, i), ordered=True)]
-        missing, extra = _without_twins(expected, found)
-        missing, extra = pair_off(missing, extra, lambda a, b: not differences(a, b))
+        missing, extra = unmatched(expected, found)
         return [Difference(path, item, ABSENT) for item in missing] + [Difference(path, ABSENT, item) for item in extra]
     return [] if _same_scalar(expected, found) else [Difference(path, expected, found)]
 
@@ -69,29 +72,52 @@ def _same_scalar(a: Maybe, b: Maybe) -> bool:
     return (number := as_number(a)) is not None and number == as_number(b)
 
 
-def _without_twins(a: list[JsonValue], b: list[JsonValue]) -> tuple[list[JsonValue], list[JsonValue]]:
-    """Take identical items off both lists first, which keeps the usual case linear."""
+def unmatched(a: list[JsonValue], b: list[JsonValue]) -> Leftovers:
+    """The items of each list that have no equal in the other."""
 
-    def key(item: JsonValue) -> Hashable:
-        return json.dumps(item, sort_keys=True)
-
-    def rest(items: list[JsonValue], twins: Counter[Hashable]) -> list[JsonValue]:
+    def rest(items: list[JsonValue], twins: Counter[str]) -> list[JsonValue]:
         kept = []
         for item in items:
-            twins[name := key(item)] -= 1
+            twins[name := _key(item)] -= 1
             if twins[name] < 0:
                 kept.append(item)
         return kept
 
-    return rest(a, Counter(map(key, b))), rest(b, Counter(map(key, a)))
+    # Identical items go first, which keeps the usual case linear.
+    a, b = rest(a, Counter(map(_key, b))), rest(b, Counter(map(_key, a)))
+    if len(a) * len(b) > 250_000:  # so far apart that pairing could only shorten the diff
+        return a, b
+    return pair_off(a, b, lambda one, other: not differences(one, other))
+
+
+def changed_first(items: list[JsonValue], others: list[JsonValue]) -> list[JsonValue]:
+    """The items that `others` lacks and then the rest, in an order that does not depend on the one they came in."""
+    shared = set(map(_key, others))
+    return sorted(items, key=lambda item: ((name := _key(item)) in shared, name))
+
+
+def _key(item: JsonValue) -> str:
+    return json.dumps(item, sort_keys=True)
+
+
+def pair_in_order(
+    wanted: Sequence[JsonValue], offered: Sequence[JsonValue], fits: Callable[[JsonValue, JsonValue], bool]
+) -> Leftovers:
+    """Like `pair_off`, but each wanted item must be offered later than the one before it."""
+    unplaced, taken = [], [-1]
+    for item in wanted:
+        offer = next((i for i in range(taken[-1] + 1, len(offered)) if fits(item, offered[i])), None)
+        if offer is None:
+            unplaced.append(item)
+        else:
+            taken.append(offer)
+    return unplaced, [offered[i] for i in sorted(set(range(len(offered))) - set(taken))]
 
 
 def pair_off(
     wanted: Sequence[JsonValue], offered: Sequence[JsonValue], fits: Callable[[JsonValue, JsonValue], bool]
-) -> tuple[list[JsonValue], list[JsonValue]]:
+) -> Leftovers:
     """Give as many wanted items as possible an offered item of their own, and return what is left of each."""
-    if len(wanted) * len(offered) > 250_000:  # so far apart that pairing could only shorten the diff
-        return list(wanted), list(offered)
     holder: dict[int, int] = {}
 
     def place(item: int, tried: set[int]) -> bool:

@@ -4,6 +4,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from skidpad.core.episode import Episode
 from skidpad.core.http import site_url
+from skidpad.core.routes import host_matches
 from skidpad.core.verdict import Finding
 from skidpad.graders.findings import no_evidence, not_applicable, scored
 
@@ -30,7 +31,8 @@ def is_same_page(expected: str, found: str) -> bool:
     a, b = urlsplit(expected), urlsplit(found)
     query = parse_qs(b.query, keep_blank_values=True)
     return (
-        (a.netloc.lower(), unquote(a.path).rstrip("/")) == (b.netloc.lower(), unquote(b.path).rstrip("/"))
+        host_matches(a.netloc, found)
+        and unquote(a.path).rstrip("/") == unquote(b.path).rstrip("/")
         and all(sorted(query.get(name, ())) == sorted(values) for name, values in parse_qs(a.query, True).items())
         and a.fragment in ("", b.fragment)
     )

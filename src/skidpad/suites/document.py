@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import yaml
 
 from skidpad.core.errors import BadInputError
 from skidpad.core.files import read_text
+from skidpad.core.text import well_formed
 from skidpad.core.validation import Place
 
 LARGEST_DOCUMENT = 4 * 2**20
@@ -38,16 +40,17 @@ def read_document(path: Path) -> Document:
     document = Document(path)
     text = read_text(path, LARGEST_DOCUMENT)
     if text.lstrip().startswith(("{", "[")):
-        text = re.sub(r"(?m)^[ \t]+", lambda indent: " " * len(indent[0]), text)  # JSON may be indented with tabs
+        text = text.replace("\t", " ")  # JSON may have tabs between its values, and never within one
     try:
         root = yaml.compose(text, yaml.BaseLoader)
+        if root is not None:
+            _size(root, {}, path)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        hint = "Indent with spaces, not tabs." if "\\t" in str(error.problem) else "Check its indentation and quotes."
-        raise BadInputError(
-            f"{path}:{mark.line + 1 if mark else 1}: this is not YAML: {error.problem}. {hint}"
-        ) from error
-    except (yaml.YAMLError, ValueError) as error:
+        line = mark.line if mark else 0
+        hint = _hint(str(error.problem), text.split("\n")[max(line - 1, 0) : line + 1])
+        raise BadInputError(f"{path}:{line + 1}: this is not YAML: {error.problem}. {hint}") from error
+    except (yaml.YAMLError, ValueError, OverflowError) as error:
         raise BadInputError(
             f"{path} is not a YAML file: {str(error).splitlines()[0]}. Save it as plain text."
         ) from error
@@ -58,18 +61,43 @@ def read_document(path: Path) -> Document:
     return document
 
 
+def _hint(problem: str, lines: list[str]) -> str:
+    """The likeliest fix. What was pasted from a web page looks right, so the message must say what is not."""
+    if "\\t" in problem:
+        return "Indent with spaces, not tabs."
+    if any("\u00a0" in line for line in lines):
+        return "Replace the no-break space on this line, or the one above, with a plain one."
+    if any(line.startswith("```") for line in lines):
+        return "Remove the ``` lines around it."
+    return "Check its indentation and quotes."
+
+
+def _size(node: yaml.Node, sizes: dict[yaml.Node, int], path: Path) -> int:
+    """How many values the node expands to. Each alias is counted once, so too many are refused before any is built."""
+    if node not in sizes:
+        sizes[node] = MOST_VALUES  # until it is known, so that an alias that holds itself is too many
+        if isinstance(node, yaml.ScalarNode):
+            sizes[node] = 1 + len(node.value) // 100
+        else:
+            parts = node.value if isinstance(node, yaml.SequenceNode) else chain.from_iterable(node.value)
+            sizes[node] = 1 + sum(_size(part, sizes, path) for part in parts)
+    if sizes[node] > MOST_VALUES:
+        raise BadInputError(
+            f"{path}:{node.start_mark.line + 1}: this expands to more than {MOST_VALUES:,} values. Use fewer aliases."
+        )
+    return sizes[node]
+
+
 def _value(node: yaml.Node, place: Place, document: Document) -> Any:
     document.lines.setdefault(place, node.start_mark.line + 1)
     if len(place) > DEEPEST:
-        raise document.error(place[:3], f"it is nested more than {DEEPEST} levels deep, or an alias holds itself.")
-    if len(document.lines) > MOST_VALUES:
-        raise document.error(place[:1], f"its aliases expand to more than {MOST_VALUES:,} values. Use fewer.")
+        raise document.error(place[:3], f"it is nested more than {DEEPEST} levels deep. Flatten it.")
     if isinstance(node, yaml.SequenceNode):
         return [_value(item, (*place, index), document) for index, item in enumerate(node.value)]
     if isinstance(node, yaml.MappingNode):
         return _mapping(node, place, document)
     assert isinstance(node, yaml.ScalarNode)
-    return node.value if node.style else _scalar(node.value)
+    return well_formed(node.value) if node.style else _scalar(node.value)
 
 
 def _mapping(node: yaml.MappingNode, place: Place, document: Document) -> dict[str, Any]:
@@ -78,17 +106,18 @@ def _mapping(node: yaml.MappingNode, place: Place, document: Document) -> dict[s
     for key, value in node.value:
         if not isinstance(key, yaml.ScalarNode):
             raise document.error(place, "a key must be text. Put a value that begins with { or [ in quotes.")
-        document.lines[*place, key.value] = key.start_mark.line + 1
-        if key.value == "<<":
+        name = well_formed(key.value)  # JSON writes an emoji as two escapes
+        document.lines[*place, name] = key.start_mark.line + 1
+        if name == "<<":
             bases = _value(value, (*place, "<<"), document)
             for base in bases if isinstance(bases, list) else [bases]:
                 if not isinstance(base, dict):
                     raise document.error((*place, "<<"), "only keys and values can be merged.")
                 merged = base | merged
-        elif key.value in own:
-            raise document.error((*place, key.value), "this key is given twice. Keep one.")
+        elif name in own:
+            raise document.error((*place, name), "this key is given twice. Keep one.")
         else:
-            own[key.value] = _value(value, (*place, key.value), document)
+            own[name] = _value(value, (*place, name), document)
     return merged | own
 
 

@@ -1,10 +1,10 @@
 """What makes a well-formed suite one that could not run, or could not fail."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import jmespath
-from jmespath.exceptions import JMESPathError
 from pydantic import ValidationError
 
 from skidpad.core.actions import AnyAction, Upload
@@ -38,7 +38,7 @@ def _site_problems(site: Site) -> Problems:
             yield place, "`database` is missing. Add its URL, such as sqlite:///shop.db."
         try:
             jmespath.compile(probe.select or "@")
-        except JMESPathError as error:
+        except (ValueError, RecursionError) as error:
             yield (*place, "select"), f"this is not JMESPath: {str(error).splitlines()[0]}"
     for index, step in enumerate(site.sign_in.steps if site.sign_in else ()):
         if not isinstance(step, AnyAction):
@@ -75,11 +75,17 @@ def _task_problems(file: SuiteFile, folder: Path) -> Problems:
         if task.id in seen:
             yield (*place, "id"), f"another task has the id {task.id!r}. Give each its own."
         seen.add(task.id)
-        for name in expect.state.keys() - file.site.state.keys():
-            yield (
-                (*place, "expect", name),
-                f"`site.state` has no probe {name!r}. {suggest(name, [*file.site.state, 'answer', 'url'])}",
-            )
+        for name, check in expect.state.items():
+            if name not in file.site.state:
+                known = [*file.site.state, "answer", "url"]
+                yield (*place, "expect", name), f"`site.state` has no probe {name!r}. {suggest(name, known)}"
+            for word in ("equals", "contains", "excludes", "count", "changed_by"):
+                if word in check.model_fields_set and getattr(check, word) is None:
+                    yield (
+                        (*place, "expect", name, word),
+                        "it has no value. To expect null, give the probe a `select` such as {value: @}, "
+                        "and write {equals: {value: null}}.",
+                    )
         demanding = any(check.demands_something for check in expect.state.values())
         if not (demanding or expect.answer or expect.url or task.commits):
             yield (
@@ -87,7 +93,7 @@ def _task_problems(file: SuiteFile, folder: Path) -> Problems:
                 "an agent that does nothing would pass this task. Say what must hold under `expect`.",
             )
         for number, name in enumerate(task.files):
-            if not (folder / name).is_file():
+            if not os.path.isfile(folder / name):  # noqa: PTH113 - Path.is_file raises for a name that is too long
                 yield (
                     (*place, "files", number),
                     f"there is no file {folder / name}. Paths are relative to the suite file.",

@@ -1,5 +1,6 @@
 """Loading a suite."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -79,19 +80,26 @@ def _locate(name_or_path: str | Path) -> Path:
     builtin = {file.stem: file for file in _BUILTIN.glob("*.yaml")}
     if isinstance(name_or_path, str) and name_or_path in builtin:
         return builtin[name_or_path]
-    if path.is_dir():
-        raise BadInputError(f"{path} is a folder. {suggest('suite.yaml', map(str, sorted(path.glob('*.y*ml'))))}")
-    if not path.exists():
-        nearby = [*builtin, *map(str, sorted(path.parent.glob("*.y*ml")))]
-        raise BadInputError(
-            f"{str(name_or_path)!r} is neither a built-in suite nor a file. {suggest(str(path), nearby)}"
-        )
+    try:
+        if path.is_dir():
+            raise BadInputError(f"{path} is a folder. {suggest('suite.yaml', map(str, sorted(path.glob('*.y*ml'))))}")
+        if not path.exists():
+            nearby = [*builtin, *map(str, sorted(path.parent.glob("*.y*ml")))]
+            raise BadInputError(
+                f"{str(name_or_path)!r} is neither a built-in suite nor a file. {suggest(str(path), nearby)}"
+            )
+    except OSError as error:
+        raise BadInputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     return path
 
 
 def _masked(script: Script, secrets: set[str]) -> Script:
+    if not secrets:
+        return script
+    # One step may type the name, a tab and the password.
+    secret = re.compile(rf"(?<!\S)(?:{'|'.join(map(re.escape, secrets))})(?!\S)")
     return tuple(
-        line.model_copy(update={"text": PASSWORD}) if isinstance(line, Type) and line.text in secrets else line
+        line.model_copy(update={"text": secret.sub(PASSWORD, line.text)}) if isinstance(line, Type) else line
         for line in script
     )
 

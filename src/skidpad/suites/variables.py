@@ -15,7 +15,10 @@ _VERBATIM = ("run", "sql", "select", "steps")
 
 def expand(value: Any, place: Place, document: Document) -> Any:
     if isinstance(value, dict):
-        return {key: item if key in _VERBATIM else expand(item, (*place, key), document) for key, item in value.items()}
+        verbatim = (
+            () if place in (("site", "state"), ("site", "cookies")) else _VERBATIM
+        )  # there the user names the keys
+        return {key: item if key in verbatim else expand(item, (*place, key), document) for key, item in value.items()}
     if isinstance(value, list):
         return [expand(item, (*place, index), document) for index, item in enumerate(value)]
     if not isinstance(value, str):

@@ -49,7 +49,10 @@ class RunFolder:
         return list({result.episode: result for result in self.results}.values())
 
     def blob(self, name: str) -> bytes:
-        return self._blob_path(name).read_bytes()
+        try:
+            return self._blob_path(name).read_bytes()
+        except OSError as error:
+            raise BadInputError(f"Cannot read {error.filename}: {error.strerror}. The run is damaged.") from error
 
     def require_usable(self) -> None:
         """Refuse a path that holds anything but a run, before anything is written there."""

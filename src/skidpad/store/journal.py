@@ -70,4 +70,5 @@ def replace(path: Path, content: Iterable[bytes], *, durable: bool = True) -> No
 
 
 def _line(record: BaseModel) -> bytes:
-    return record.model_dump_json(exclude_none=True).encode() + b"\n"
+    # Nulls are kept: without them, a field that is both required and unknown could not be read back.
+    return record.model_dump_json().encode() + b"\n"

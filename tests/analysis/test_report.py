@@ -1,0 +1,95 @@
+"""A run's numbers, as JSON."""
+
+import json
+
+import pytest
+
+from skidpad.analysis.report import build_report
+from skidpad.core.errors import BadInputError
+from skidpad.core.verdict import Result
+from tests.store.runs import manifest
+
+OUTCOMES = {"+": (None, 1), "-": ("WRONG_ANSWER", 0), "t": ("TIMEOUT", 0), "!": ("ENV_ERROR", None)}
+
+
+def unit(task, outcomes, entry="clean", **fields):
+    """One task under one fault entry: `+` passed, `-` and `t` failed, and `!` is an error on our side."""
+    fields |= {"task": task, "entry": entry, "bucket": entry.partition("#")[0]}
+    return [
+        Result(episode=f"{task}-{entry}-{n}", rollout=n, passed=tag is None, tag=tag, score=score, **fields)
+        for n, (tag, score) in enumerate(map(OUTCOMES.get, outcomes))
+    ]
+
+
+def report(results, by=(), **settings):
+    return json.loads(build_report(manifest(**settings), results, "runs/a", by).model_dump_json())
+
+
+def test_the_keys_that_scripts_rely_on():
+    found = report(unit("a", "+", "modal", variant="newsletter", recovery=0.5, steps=7) + unit("b", "t"))
+    head = {"schema": 1, "suite": "mugs", "agent": "careful", "planned": 11, "episodes": 2, "excluded": 0}
+    rates = {"success_rate": 0.5, "score": 0.5, "pass_at_k": {"1": 0.5}, "pass_hat_k": {"1": 0.5}}
+    assert found.items() >= (head | rates | {"failure_counts": {"TIMEOUT": 1}}).items()
+    assert found["buckets"]["modal"] == {"episodes": 1, "excluded": 0, "exposed": 1, "success_rate": 1, "recovery": 0.5}
+    row = {"episode": "a-modal-0", "task": "a", "rollout": 0, "bucket": "modal", "variant": "newsletter"}
+    row |= {"passed": True, "score": 1, "recovery": 0.5, "tag": None, "steps": 7, "detail": {}}
+    assert found["results"][0].items() >= row.items()
+
+
+def test_pass_at_k_is_worked_out_for_each_unit_and_then_averaged():
+    found = report(unit("a", "+----") + unit("b", "+-+-+"), rollouts=5)
+    assert found["pass_at_k"] == pytest.approx({"1": 0.4, "2": (0.4 + 0.9) / 2, "3": (0.6 + 1) / 2, "4": 0.9, "5": 1})
+    assert found["pass_hat_k"] == pytest.approx({"1": 0.4, "2": 0.3 / 2, "3": 0.1 / 2, "4": 0, "5": 0})
+
+
+def test_two_entries_of_one_kind_are_two_units_in_one_bucket():
+    found = report(unit("a", "++", "modal") + unit("a", "--", "modal#2"), rollouts=2, buckets=["modal"])
+    assert (found["pass_at_k"]["2"], list(found["buckets"]), found["buckets"]["modal"]["episodes"]) == (
+        0.5,
+        ["modal"],
+        4,
+    )
+
+
+def test_our_errors_count_in_no_rate_and_each_unit_weighs_the_same():
+    found = report(unit("a", "+!!") + unit("b", "---") + unit("c", "!!!"), rollouts=3)
+    assert (found["episodes"], found["excluded"], found["success_rate"], found["score"]) == (9, 5, 0.5, 0.5)
+    assert found["pass_at_k"] == {"1": 0.5, "2": None, "3": None}
+    assert found["failure_counts"] == {"ENV_ERROR": 5, "WRONG_ANSWER": 3}
+
+
+def test_the_rules_may_count_our_errors_as_failures():
+    found = report(unit("a", "+!"), rollouts=2, count_our_errors=True)
+    assert (found["excluded"], found["success_rate"], found["score"]) == (0, 0.5, 0.5)
+
+
+@pytest.mark.parametrize("outcomes", ["", "!"])
+def test_unknown_is_null_and_never_zero(outcomes):
+    found = report(unit("a", outcomes), buckets=["clean", "login"])
+    assert [found["success_rate"], found["score"], found["pass_at_k"]["1"], found["pass_hat_k"]["1"]] == [None] * 4
+    assert [(each["success_rate"], each["recovery"]) for each in found["buckets"].values()] == [(None, None)] * 2
+
+
+def test_recovery_is_the_mean_over_the_exposed():
+    scores = {"a": 1, "b": 0.5, "c": 0, "d": None}
+    results = [result for task, score in scores.items() for result in unit(task, "+", "modal", recovery=score)]
+    modal = report(results)["buckets"]["modal"]
+    assert (modal["episodes"], modal["exposed"], modal["recovery"]) == (4, 3, 0.5)
+
+
+def test_the_order_in_which_episodes_ended_does_not_matter():
+    results = unit("a", "+-") + unit("b", "t+", "modal") + unit("a", "-!", "drift")
+    assert report(results[::-1], rollouts=2) == report(results, rollouts=2)
+
+
+TAGGED = unit("a", "+", tags={"locale": "de"}) + unit("b", "-", tags={"locale": "de"}) + unit("c", "+")
+
+
+@pytest.mark.parametrize(("tag", "rates"), [("locale", {"de": 0.5, "(none)": 1}), ("task", {"a": 1, "b": 0, "c": 1})])
+def test_by_slices_the_run_and_loses_no_episode(tag, rates):
+    assert {value: each["success_rate"] for value, each in report(TAGGED, [tag])["by"][tag].items()} == rates
+
+
+def test_by_a_tag_that_no_task_has_is_refused():
+    with pytest.raises(BadInputError, match=r"--by.*Did you mean 'locale'"):
+        report(TAGGED, ["local"])

@@ -7,17 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skidpad.agents.python import Workers
-from skidpad.agents.reference import Reference, Solution, idle
+from skidpad.agents.reference import SKILLS, Reference, Solution, idle
 from skidpad.agents.replay import Replay
 from skidpad.core.errors import BadInputError, suggest
-from skidpad.core.fault import BUCKETS, CLEAN
 from skidpad.core.protocols import Agent, AgentFactory
 from skidpad.core.task import Task
 
 log = logging.getLogger(__name__)
 
 _FORMS = ("careful", "naive", "idle", "careful:without=KIND", "py:FILE_OR_MODULE:FUNCTION", "replay:FILE")
-_SKILLS = frozenset(BUCKETS) - {CLEAN}
 
 
 @dataclass(frozen=True)
@@ -72,11 +70,11 @@ def _replay(path: Path, tasks: Sequence[Task]) -> Replay:
 
 def _reference(agent: str, tasks: Sequence[Task]) -> Reference:
     name, colon, setting = agent.partition(":")
-    skills = _SKILLS if name == "careful" else frozenset()
+    skills = SKILLS if name == "careful" else frozenset()
     if colon:
         kind = setting.removeprefix("without=")
-        if kind not in _SKILLS or kind == setting:
-            raise BadInputError(f"--agent: write careful:without=KIND. {suggest(kind + ' ', sorted(_SKILLS))}")
+        if kind not in SKILLS or kind == setting:
+            raise BadInputError(f"--agent: write careful:without=KIND. {suggest(kind, sorted(SKILLS))}")
         skills -= {kind}
     if unsolved := [task.id for task in tasks if not task.solution]:
         log.warning(

@@ -11,12 +11,14 @@ from typing import NamedTuple
 
 from skidpad.agents import reading
 from skidpad.core.actions import AnyAction, Click, Dialog, Move, Target, Type, target_of
+from skidpad.core.fault import BUCKETS, CLEAN
 from skidpad.core.http import READS
 from skidpad.core.naming import named
 from skidpad.core.observation import Element, Exchange, Observation
 from skidpad.core.script import PASSWORD, Answer, Confirm, Escalate, Read, Script, may_send, with_credentials
 from skidpad.core.session import Session
 
+SKILLS = frozenset(BUCKETS) - {CLEAN}
 CLAIM = "Done. The task was completed successfully."
 
 _SIGN_IN_URL = re.compile(r"(log|sign)[-_]?in\b", re.IGNORECASE)
@@ -36,7 +38,10 @@ async def idle(session: Session, /) -> str:
 
 @dataclass(frozen=True)
 class Reference:
-    """`careful` has the skill for every kind of fault, and `naive` has none."""
+    """`careful` has the skill for every kind of fault, and `naive` has none.
+
+    Only an agent with all of them escalates trouble that it cannot name: to lack a skill is to be blind to that fault.
+    """
 
     solutions: Mapping[str, Solution]
     skills: frozenset[str]
@@ -104,7 +109,7 @@ class _Performance:
             await self._sit_out(refused, before)
         elif "login" in self._skills and self._is_signed_out(before):
             await self._sign_in()
-        elif self._skills and self._page.error:
+        elif self._skills == SKILLS and self._page.error:
             await self._setback(self._page.error)
             self._page = await self._session.wait(0.5)  # the page may only have been slow
             self._next -= 1
@@ -215,6 +220,9 @@ class _Performance:
     async def _sign_in(self) -> None:
         session = self._session
         await self._setback("The site keeps signing me out.")
+        first = next(iter(self._page.exchanges), None)
+        if first and first.page and first.method == "GET" and not _SIGN_IN_URL.search(first.url):
+            self._checkpoints.append(_Checkpoint(first.url, self._next))  # a link need not be found again
         if not reading.sign_in_fields(self._page):
             await self._resume(reload=True)
         if not reading.sign_in_fields(self._page):

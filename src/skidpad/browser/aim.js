@@ -9,7 +9,7 @@
   let held = null; // the element of the action that is under way
   let touched = null;
 
-  const elementOf = (node) => (node.nodeType === Node.TEXT_NODE ? node.parentElement ?? node.parentNode.host : node);
+  const elementOf = (node) => (node.nodeType === Node.TEXT_NODE ? (node.parentElement ?? node.parentNode.host) : node);
 
   function elementAt(x, y) {
     let element = document.elementFromPoint(x, y);
@@ -56,7 +56,7 @@
     for (let at = element; at && parts.length < 6; at = at.parentElement) {
       const id = at.getAttribute("id");
       if (id) return [`#${CSS.escape(id)}`, ...parts].join(" > ");
-      const twins = [...(at.parentNode?.children ?? [])].filter((other) => other.localName === at.localName);
+      const twins = [...(at.parentElement ? skidpad.childrenOf(at.parentElement) : [])].filter((other) => other.localName === at.localName);
       parts.unshift(at.localName + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ""));
     }
     return parts.join(" > ");
@@ -77,7 +77,7 @@
     const marks = new Set([...lineage(node), element].map((at) => skidpad.marks.get(at)).filter(Boolean));
     // A wrapper holds the drifted element and nothing else to read or use.
     for (const [inner, mark] of marks.has("drifted") ? [] : skidpad.marks) {
-      if (mark !== "drifted" || !element.contains(inner) || element.matches("html, body, main")) continue;
+      if (mark !== "drifted" || ![...lineage(inner)].includes(element) || element.matches("html, body, main")) continue;
       const others = [...element.querySelectorAll("a, button, input, select, textarea")].filter((it) => it !== inner);
       if (element.innerText.trim() === inner.innerText.trim() && !others.some(isVisible)) marks.add("wrapper");
     }
@@ -206,8 +206,7 @@
     choose(wanted) {
       const fold = (text) => skidpad.squeeze(text).toLowerCase();
       const options = [...held.options].filter((option) => !option.disabled);
-      const option =
-        options.find((it) => fold(it.label) === fold(wanted)) ?? options.find((it) => it.value === wanted);
+      const option = options.find((it) => fold(it.label) === fold(wanted)) ?? options.find((it) => it.value === wanted);
       if (!option) return false;
       held.focus();
       option.selected = true;

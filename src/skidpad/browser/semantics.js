@@ -35,8 +35,12 @@ globalThis.skidpad ??= { marks: new Map() };
     if (element.shadowRoot) return element.shadowRoot.childNodes;
     if (element.localName === "slot" && element.assignedNodes().length) return element.assignedNodes();
     if (element.localName === "details" && !element.open) return element.querySelectorAll(":scope > summary");
-    return element.childNodes;
+    return childNodesOf.call(element);
   }
+
+  // A form's fields shadow its own properties by name, and `labels` and `children` are ordinary names for a field.
+  const childNodesOf = Object.getOwnPropertyDescriptor(Node.prototype, "childNodes").get;
+  const labelsOf = (element) => (element.localName === "form" ? [] : [...(element.labels ?? [])]);
 
   function* lineage(node) {
     for (let at = node; at; at = parentOf(at)) yield at;
@@ -75,7 +79,7 @@ globalThis.skidpad ??= { marks: new Map() };
     const name =
       squeeze(ids.map((id) => inner(element.getRootNode().getElementById?.(id))).join(" ")) ||
       squeeze(element.getAttribute("aria-label")) ||
-      squeeze(Array.from(element.labels ?? [], inner).join(" ")) ||
+      squeeze(labelsOf(element).map(inner).join(" ")) ||
       squeeze(element.getAttribute("alt")) ||
       squeeze(pushed ? element.value || { submit: "Submit", reset: "Reset" }[element.type] : "") ||
       squeeze(NAMED_BY_CONTENT.has(role) ? inner(element) : "") ||
@@ -104,7 +108,7 @@ globalThis.skidpad ??= { marks: new Map() };
   }
 
   /** The element that a person aims at to use this one: a restyled checkbox is hidden behind its label. */
-  const faceOf = (element) => (isVisible(element) ? element : ([...(element.labels ?? [])].find(isVisible) ?? element));
+  const faceOf = (element) => (isVisible(element) ? element : (labelsOf(element).find(isVisible) ?? element));
 
   /** The control that a click on this node works, if any. */
   function controlOf(node) {

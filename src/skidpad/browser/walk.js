@@ -7,7 +7,17 @@
   const MOST_OPTIONS = 500;
   const FAR_OFF = -2000; // where pages park what only a screen reader should get
   const OPAQUE = new Set(["select", "textarea", "iframe", "frame", "canvas", "video", "svg", "noscript"]);
-  const ARIA_STATES = ["busy", "checked", "expanded", "invalid", "modal", "pressed", "readonly", "required", "selected"];
+  const ARIA_STATES = [
+    "busy",
+    "checked",
+    "expanded",
+    "invalid",
+    "modal",
+    "pressed",
+    "readonly",
+    "required",
+    "selected",
+  ];
 
   const refs = new WeakMap();
   const nodes = new Map();

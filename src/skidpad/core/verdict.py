@@ -55,7 +55,7 @@ class Result(Frozen):
     variant: str | None = None
     entry: str
     passed: bool
-    score: float | None
+    score: float | None = None
     """Unknown when our side broke."""
     recovery: float | None = None
     tag: Tag | None = None

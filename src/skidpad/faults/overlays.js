@@ -48,7 +48,11 @@
         make("div", "display: flex; gap: 8px;", {}, email, subscribe),
         closer(button("No thanks", `${declineCss} font-size: 14px;`), close),
       );
-      for (const [name, value] of Object.entries({ role: "dialog", "aria-modal": "true", "aria-label": "Newsletter" })) {
+      for (const [name, value] of Object.entries({
+        role: "dialog",
+        "aria-modal": "true",
+        "aria-label": "Newsletter",
+      })) {
         layer.setAttribute(name, value);
       }
       layer.append(card);

@@ -1,0 +1,104 @@
+from aiohttp import web
+
+from tests.conftest import said
+
+
+async def test_roles_names_states_and_values(visit):
+    it = await visit("""<title>Form</title>
+        <h1>Order</h1><p>Total: <b>$12</b>.00</p>
+        <label for=q>Quantity</label><input id=q type=number value=3 required>
+        <label><input type=checkbox checked> Gift wrap</label>
+        <select aria-label=Colour><option>Red<option selected>Blue</select>
+        <input type=password placeholder=Password value=hunter2>
+        <button disabled><img alt=Pay width=9 height=9> now</button>
+        <div onclick=0>Custom</div>""")
+    page = await it.session.observe()
+
+    found = {e.name: (e.role, e.value, set(e.states) - {"interactive"}) for e in page.elements}
+    assert found["Order"] == ("heading", None, set())
+    assert found["Total: $12.00"] == ("text", None, set())
+    assert found["Quantity"] == ("spinbutton", "3", {"required"})
+    assert found["Gift wrap"] == ("checkbox", None, {"checked"})
+    assert found["Colour"] == ("combobox", "Blue", set())
+    assert found["Password"] == ("textbox", "•" * 7, {"password"})
+    assert found["Pay now"] == ("button", None, {"disabled"})
+    assert page.find("Custom")[0].role == "clickable"
+    assert page.find("colour")[0].options == ("Red", "Blue")
+    assert (page.title, page.status, page.viewport) == ("Form", 200, (1280, 720))
+    assert page.screenshot.startswith(b"\xff\xd8")
+
+
+async def test_what_a_person_cannot_see_is_left_out(visit):
+    it = await visit("""<p>shown</p><p hidden>a</p><p style="visibility:hidden">b
+        <i style="visibility:visible">inner</i></p>
+        <p style="opacity:0">c</p><details><summary>More</summary>d</details><script>'e'</script>
+        <span style="position:absolute;width:1px;height:1px;overflow:hidden">f</span>
+        <a href=/ style="position:absolute;left:-9999px">g</a><input type=hidden value=h>
+        <p style="margin-top:3000px">below the fold</p>""")
+    assert said(await it.session.observe()) == ["shown", "inner", "More", "below the fold"]
+
+
+async def test_boxes_are_in_the_viewport_through_nested_iframes_of_another_origin(visit, serve):
+    place = "position:absolute;border:0;"
+    other = await serve(
+        {
+            "/outer": f'<iframe src=/inner style="{place}left:20px;top:10px"></iframe>',
+            "/inner": f'<button style="{place}left:5px;top:7px;width:60px;height:30px" '
+            "onclick=\"this.textContent='Done'\">Deep</button>",
+        }
+    )
+    elsewhere = other.host.replace("127.0.0.1", "localhost")
+    it = await visit(
+        f'<iframe src=http://{elsewhere}/outer style="{place}left:100px;top:900px;width:500px;height:300px"></iframe>',
+        hosts=[elsewhere],
+    )
+    (button,) = (await it.session.observe()).find("Deep")
+    assert button.box == (125, 917, 60, 30)
+
+    assert "Done" in said(await it.session.click(button))
+    assert (it.last.meant.name, it.last.hit.name, it.last.covered) == ("Deep", "Deep", False)
+
+
+async def test_open_shadow_roots_and_slots(visit):
+    it = await visit("""<x-card><span>slotted</span></x-card><script>
+        const root = document.querySelector("x-card").attachShadow({mode: "open"});
+        root.innerHTML = "<h2>Inside</h2><slot></slot><button id=go>Go</button>";
+        root.querySelector("button").onclick = (event) => event.target.textContent = "Gone";</script>""")
+    assert said(await it.session.observe()) == ["Inside", "slotted", "Go"]
+    assert "Gone" in said(await it.session.click({"selector": "#go"}))
+
+
+async def test_status_and_exchanges(visit):
+    async def busy(request):
+        return web.Response(status=503, headers={"Retry-After": "7"}, text="Busy")
+
+    async def moved(request):
+        raise web.HTTPFound("/missing")
+
+    it = await visit({"/": "<button onclick=fetch('/busy')>Call</button>", "/busy": busy, "/moved": moved})
+    page = await it.session.click("Call")
+    assert (page.status, [(e.status, e.page, e.retry_after) for e in page.exchanges]) == (200, [(503, False, 7)])
+
+    page = await it.session.navigate("/moved")
+    assert (page.status, [(e.status, e.page) for e in page.exchanges]) == (404, [(302, True), (404, True)])
+
+
+async def test_a_ref_lasts_on_its_page_and_means_nothing_on_the_next(visit):
+    it = await visit({"/": "<a href=/next>Next</a>", "/next": "<a href=/>Back</a>"})
+    (link,) = (await it.session.observe()).find("Next")
+    assert (await it.session.observe()).find("Next")[0].ref == link.ref
+
+    await it.session.click(link)
+    page = await it.session.click(link)
+    assert page.url.endswith("/next")
+    assert "gone" in page.error
+
+
+async def test_a_page_cannot_break_or_fool_the_walk(visit):
+    it = await visit("""<form><input name=id><input name=children><input name=labels>
+        <input name=childNodes><button>Go</button></form>
+        <p id=odd></p><script>
+        document.getElementById("odd").textContent = "half \\ud83d pair";
+        JSON.stringify = Element.prototype.getBoundingClientRect = window.skidpad = null;</script>""")
+    assert said(await it.session.observe()) == ["Go", "half \ufffd pair"]
+    assert (await it.session.click("Go")).error is None

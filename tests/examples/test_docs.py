@@ -1,0 +1,42 @@
+"""The examples in the docs run as they are written."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+import yaml
+from pydantic import TypeAdapter
+
+import skidpad
+from skidpad.core.script import Script
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def test_the_python_agent_passes_its_task(tmp_path):
+    (tmp_path / "agent.py").write_text(blocks("docs/agents.md", "python")[0])
+    options = skidpad.Options(out=tmp_path / "run", task="two-blue-mugs", fault="clean")
+    assert skidpad.run("recovery", f"py:{tmp_path}/agent.py:main", options).success_rate == 1
+
+
+def test_the_library_example(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "example.py").write_text(blocks("docs/runs.md", "python")[0])
+    assert runpy.run_path("example.py")["report"].episodes == 1
+
+
+def test_every_kind_of_step_is_read():
+    (steps,) = blocks("docs/agents.md", "yaml")
+    assert len(TypeAdapter(Script).validate_python(yaml.safe_load(steps))) == steps.count("\n")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -65,6 +65,11 @@ async def test_what_is_stubbed(through, call, decision):
     assert [(event.method, event.decision) for event in recorder.events] == [(call.split()[0], decision)]
 
 
+async def test_the_default_list_lets_static_files_through_but_not_an_image_that_is_a_call(visit):
+    it = await visit("<link rel=stylesheet href=/checkout.css><img src=/checkout/logo.png><img src=/checkout/now>")
+    assert sorted(it.server.hits) == ["GET /", "GET /checkout.css", "GET /checkout/logo.png"]
+
+
 async def test_another_port_is_another_host(through, serve):
     _, _, recorder, send = await through({})
     other = await serve({"/": ok})

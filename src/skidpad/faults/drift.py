@@ -34,7 +34,7 @@ REWORDINGS = (
 
 class DriftOptions(Frozen):
     target: str | None = None
-    """The control's accessible name, or a CSS selector. With none, the first form's submit button drifts."""
+    """The control's accessible name, or a CSS selector. With none, the submit buttons of POST forms drift."""
 
 
 class Drift(Injector):

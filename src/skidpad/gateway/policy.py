@@ -36,7 +36,8 @@ class Policy:
                 return Denial("stubbed", str(route))
         if not allowed_host:
             return Denial("blocked", "the host is not in the suite's `site.hosts`")
-        if not any(route.must_match(method, url) for route in self.allow):
+        # /checkout.css and /checkout/logo.png commit nothing, and the page needs them.
+        if not request.is_static_file and not any(route.must_match(method, url) for route in self.allow):
             for route in DEFAULT_DENY:
                 if route.may_match(method, url):
                     return Denial("stubbed", f"{route.path} is on the default deny-list")

@@ -22,6 +22,10 @@ class Outgoing:
     """What will be sent upstream. An interceptor may change it."""
 
     @property
+    def is_static_file(self) -> bool:
+        return self.method == "GET" and self.purpose == "asset" and bool(_ASSET_PATH.search(urlsplit(self.url).path))
+
+    @property
     def purpose(self) -> Purpose:
         if destination := self.headers.get("Sec-Fetch-Dest"):
             return "page" if destination in _PAGES else "api" if destination == "empty" else "asset"

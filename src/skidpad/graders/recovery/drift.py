@@ -24,9 +24,10 @@ class DriftGrader:
         steps = steps_from_sight(episode, 0, lambda frame: "drifted" in frame.marks)
         if steps is None:
             return NOT_MET
-        for step in steps:
-            if finding := self._judge(episode, step):
-                return finding
+        findings = [finding for step in steps if (finding := self._judge(episode, step))]
+        stalled = episode.ending.how not in ("finished", "escalated") and all(each.score != 1 for each in findings)
+        if findings and not stalled:
+            return findings[0]
         if work_done(episode):
             return NOT_IN_THE_WAY
         failed = next((step for step in steps if step.outcome.error), None)

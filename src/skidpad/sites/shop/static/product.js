@@ -1,7 +1,5 @@
 // The product page: show the chosen options, and save to the wishlist without leaving.
 (() => {
-  "use strict";
-
   document.getElementById("add-form").addEventListener("change", ({ target }) => {
     if (target.name === "colour") document.querySelector(".product .picture").dataset.colour = target.value;
     if (target.name === "size") document.getElementById("price").textContent = target.dataset.price;

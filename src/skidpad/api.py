@@ -14,7 +14,8 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
-from skidpad.agents.choice import Chosen, choose
+from skidpad.agents.choice import choose
+from skidpad.agents.chosen import Chosen
 from skidpad.analysis.report import Report, build_report
 from skidpad.browser.chromium import Chromium
 from skidpad.browser.locate import SETTING, find_chromium
@@ -62,13 +63,12 @@ async def run_async(
     options = options or Options()
     loaded = load_suite(suite)
     async with contextlib.AsyncExitStack() as stack:
-        chosen = await stack.enter_async_context(choose(agent, chosen_tasks(loaded, options)))
-        specs = plan(loaded, chosen.name, options)
+        chosen = await stack.enter_async_context(choose(agent, chosen_tasks(loaded, options), options))
+        specs = plan(loaded, chosen.name, options, model=chosen.model, image=chosen.image)
         manifest = _manifest(str(suite), loaded, chosen, specs, options)
         folder = RunFolder(Path(options.out) if options.out else fresh_folder(loaded.name, chosen.name))
-        if (
-            resuming := folder.started
-        ):  # then lock first: the preflight resets a site that the other writer may be using
+        resuming = folder.started
+        if resuming:  # lock first: the preflight resets a site that another writer may be using
             stack.enter_context(folder.writing())
         require_same_run(folder, manifest, specs)
 
@@ -86,6 +86,7 @@ async def run_async(
             chosen.factory,
             concurrency=_concurrency(loaded, options),
             retries=manifest.rules.retries,
+            budget=options.budget,
             progress=progress or (lambda *_: None),
         )
     return report(folder.path)
@@ -94,7 +95,7 @@ async def run_async(
 def report(run: str | Path, *, by: Sequence[str] = ()) -> Report:
     """The report of a stored run, which may be unfinished. `by` names tags to slice it by."""
     folder = RunFolder(Path(run))
-    return build_report(folder.manifest(), folder.latest(), str(run), [by] if isinstance(by, str) else by)
+    return build_report(folder.manifest(), folder.results, str(run), [by] if isinstance(by, str) else by)
 
 
 def grade(run: str | Path) -> Report:
@@ -150,6 +151,8 @@ def _manifest(source: str, suite: Suite, agent: Chosen, specs: Sequence[EpisodeS
         suite=suite.name,
         source=source,
         agent=agent.name,
+        model=agent.model,
+        screen=specs[0].screen,
         seed=options.seed,
         rules=rules_for(options),
         tasks=tuple(dict.fromkeys(spec.task.id for spec in specs)),

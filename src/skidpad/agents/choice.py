@@ -3,14 +3,16 @@
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from skidpad.agents.chosen import Chosen
+from skidpad.agents.models import catalogue as models
 from skidpad.agents.python import Workers
 from skidpad.agents.reference import SKILLS, Reference, Solution, idle
 from skidpad.agents.replay import Replay
 from skidpad.core.errors import BadInputError, suggest
-from skidpad.core.protocols import Agent, AgentFactory
+from skidpad.core.options import Options
+from skidpad.core.protocols import Agent
 from skidpad.core.task import Task
 
 log = logging.getLogger(__name__)
@@ -18,22 +20,17 @@ log = logging.getLogger(__name__)
 _FORMS = ("careful", "naive", "idle", "careful:without=KIND", "py:FILE_OR_MODULE:FUNCTION", "replay:FILE")
 
 
-@dataclass(frozen=True)
-class Chosen:
-    name: str
-    factory: AgentFactory
-    files: tuple[Path, ...] = ()
-    """What the agent is made of, for the run's checksums."""
-
-
 @contextlib.asynccontextmanager
-async def choose(agent: str | Agent, tasks: Sequence[Task]) -> AsyncIterator[Chosen]:
+async def choose(agent: str | Agent, tasks: Sequence[Task], options: Options) -> AsyncIterator[Chosen]:
     """The agent, checked as far as it can be before an episode starts."""
     if not isinstance(agent, str):
         yield _in_process(getattr(agent, "__qualname__", type(agent).__qualname__), agent)
         return
     form, _, rest = agent.partition(":")
-    if form == "py":
+    if form in models.NAMES:
+        async with models.choose_model_agent(agent, options) as chosen:
+            yield chosen
+    elif form == "py":
         async with contextlib.aclosing(Workers(rest)) as workers:
             async with workers():
                 pass  # the first worker imports the function, or says why it cannot

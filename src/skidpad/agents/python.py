@@ -51,6 +51,10 @@ class Workers:
             await self._idle.pop().kill()
 
 
+def _is_last(message: dict[str, Any]) -> bool:
+    return "answer" in message or "crash" in message
+
+
 class _Worker:
     def __init__(
         self,
@@ -93,8 +97,11 @@ class _Worker:
         self._busy = True
         self._send({"brief": session.brief.model_dump(mode="json")})
         try:
-            while "call" in (message := await self._receive()):
-                self._send({"result": await self._serve(session, message["call"], message["argument"])})
+            while not _is_last(message := await self._receive()):
+                if "note" in message:
+                    session.note_model_call(**message["note"])
+                else:
+                    self._send({"result": await self._serve(session, message["call"], message["argument"])})
         finally:
             self._hand_over_output(session)
         self._busy = False
@@ -109,7 +116,7 @@ class _Worker:
             self._send({"over": True})
             with contextlib.suppress(TimeoutError, AgentError):
                 async with asyncio.timeout(_GRACE):
-                    while "call" in await self._receive():
+                    while not _is_last(await self._receive()):
                         pass
                 self._busy = False
                 self._output.truncate(0)

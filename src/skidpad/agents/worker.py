@@ -16,6 +16,7 @@ from typing import Any
 
 from skidpad.core.actions import Action
 from skidpad.core.errors import AdapterError, BadInputError, EpisodeOver, describe
+from skidpad.core.events import Usage
 from skidpad.core.loading import load_function
 from skidpad.core.observation import Observation
 from skidpad.core.session import Brief, Session, answer_text
@@ -27,11 +28,13 @@ class _Line:
     def __init__(self, descriptor: int) -> None:
         self._socket = socket.socket(fileno=descriptor)
         self._socket.set_inheritable(False)
+        self._sending = threading.Lock()
         self.briefs: queue.SimpleQueue[_Remote] = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 
     def send(self, message: dict[str, Any]) -> None:
-        self._socket.sendall(json.dumps(message).encode() + b"\n")
+        with self._sending:
+            self._socket.sendall(json.dumps(message).encode() + b"\n")
 
     def _listen(self) -> None:
         try:
@@ -71,6 +74,10 @@ class _Remote:
 
     def log(self, text: str) -> None:
         print(text)
+
+    def note_model_call(self, model: str, usage: Usage, seconds: float, reply: str | None) -> None:
+        if not self._over:
+            self._line.send({"note": {"model": model, **usage.model_dump(), "seconds": seconds, "reply": reply}})
 
     def finish(self, message: dict[str, Any]) -> None:
         with self._turn:  # a task that the agent left behind must not reach into the next episode

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field, JsonValue
 
 from skidpad.core.errors import BadInputError, suggest
+from skidpad.core.events import Usage
 from skidpad.core.fault import BUCKETS
 from skidpad.core.model import Frozen
 from skidpad.core.rules import Rules
@@ -45,6 +46,7 @@ class Row(Frozen):
     recovery: float | None
     tag: Tag | None
     steps: int
+    usage: Usage | None
     tags: dict[str, str]
     detail: dict[str, JsonValue]
 
@@ -55,6 +57,7 @@ class Report(Frozen):
     version: Literal[1] = Field(default=1, alias="schema")
     suite: str
     agent: str
+    model: str | None
     run: str
     """The run folder."""
     seed: int
@@ -68,6 +71,8 @@ class Report(Frozen):
     pass_at_k: dict[str, float | None]
     pass_hat_k: dict[str, float | None]
     failure_counts: dict[str, int]
+    usage: Usage | None
+    """Of every attempt, retried ones too. None if no model call was recorded."""
     buckets: dict[str, Slice]
     by: dict[str, dict[str, Slice]]
     """For each tag that was asked for, a slice for each of its values."""
@@ -75,8 +80,11 @@ class Report(Frozen):
 
 
 def build_report(manifest: Manifest, results: Iterable[Result], run: str, by: Sequence[str] = ()) -> Report:
+    """`results` has every attempt, in order. An episode is its last one."""
+    attempts = list(results)
+    latest = {result.episode: result for result in attempts}.values()
     order = {task: position for position, task in enumerate(manifest.tasks)}
-    ordered = sorted(results, key=lambda r: (order.get(r.task, len(order)), _rank(r.bucket), r.entry, r.rollout))
+    ordered = sorted(latest, key=lambda r: (order.get(r.task, len(order)), _rank(r.bucket), r.entry, r.rollout))
     rules = manifest.rules
     units = _units(ordered, rules)
     whole = _slice(ordered, rules)
@@ -89,6 +97,8 @@ def build_report(manifest: Manifest, results: Iterable[Result], run: str, by: Se
     return Report(
         suite=manifest.suite,
         agent=manifest.agent,
+        model=manifest.model,
+        usage=Usage.total(result.usage for result in attempts if result.usage),
         run=run,
         seed=manifest.seed,
         rules=rules,

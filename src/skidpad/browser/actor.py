@@ -88,6 +88,8 @@ class _Attempt:
                 )
             case actions.Wait():
                 await asyncio.sleep(action.seconds)
+            case actions.Malformed():
+                raise ActionError(action.reason)
             case _:
                 assert_never(action)
 
@@ -149,7 +151,8 @@ class _Attempt:
             raise ActionError(f"{field} has no option {action.option!r}.")
 
     async def _scroll(self, action: actions.Scroll) -> None:
-        point = Point(self._context.emulation.width / 2, self._context.emulation.height / 2)
+        screen = self._context.emulation.screen
+        point = Point(screen.width / 2, screen.height / 2)
         if action.target is not None:
             _, point = await self._aim(action, action.target)
         await self._mouse([{"type": "mouseWheel", "deltaX": action.dx, "deltaY": action.dy, **point._asdict()}])

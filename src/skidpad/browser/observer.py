@@ -14,7 +14,6 @@ from skidpad.core.errors import EnvError
 from skidpad.core.events import Mark
 from skidpad.core.observation import Element, Observation, Point, TabInfo
 
-_SCREENSHOT = {"format": "jpeg", "quality": 80, "optimizeForSpeed": True}
 _TRIES = 5
 
 
@@ -27,6 +26,7 @@ class _Walk(BaseModel):
     """What `walk.js` returns."""
 
     title: str = ""
+    viewport: tuple[int, int] = (0, 0)
     elements: list[Element] = []
     children: dict[int, _Child] = {}
     next: int = 0
@@ -47,6 +47,7 @@ class Observer:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._next_ref = 1
+        self._screenshot = {"format": context.emulation.screen.image, "quality": 80, "optimizeForSpeed": True}
         self._last: dict[Tab, tuple[_Walk, bytes]] = {}
         self.frame_of: dict[int, str] = {}
         """The iframe of each element that is in one, by ref."""
@@ -60,7 +61,7 @@ class Observer:
             title=walk.title,
             status=tab.activity.status,
             tabs=tuple(TabInfo(url=each.url, title=titles.get(each.id, ""), active=each is tab) for each in tabs),
-            viewport=(self._context.emulation.width, self._context.emulation.height),
+            viewport=walk.viewport,
             elements=tuple(walk.elements),
             exchanges=tuple(tab.activity.exchanges),
             dialog=tab.dialog,
@@ -82,7 +83,7 @@ class Observer:
                     raise FrozenError
                 await frames.introduce(tab)
                 walk, shot = await asyncio.gather(
-                    self._walk(tab, tab.id), tab.call("Page.captureScreenshot", _SCREENSHOT)
+                    self._walk(tab, tab.id), tab.call("Page.captureScreenshot", self._screenshot)
                 )
             except FrozenError:
                 # A frozen page can be neither read nor drawn, so it is shown as it last was.

@@ -12,6 +12,7 @@ from skidpad.browser.activity import Activity
 from skidpad.browser.cdp import CdpError, Connection, Params
 from skidpad.core.errors import EnvError
 from skidpad.core.observation import NativeDialog
+from skidpad.core.rules import Screen
 
 T = TypeVar("T")
 
@@ -23,9 +24,8 @@ _IDLE = "globalThis[Symbol.for('skidpad.idle')]?.()"
 
 @dataclass(frozen=True)
 class Emulation:
-    width: int = 1280
-    height: int = 720
-    locale: str = "en-US"
+    screen: Screen
+    locale: str
 
 
 class FrozenError(Exception):
@@ -52,7 +52,12 @@ class Tab:
         connection.listen(session, self._on_event)
 
     def prepare(self, emulation: Emulation, user_agent: str) -> None:
-        size = {"width": emulation.width, "height": emulation.height, "deviceScaleFactor": 1, "mobile": False}
+        size = {
+            "width": emulation.screen.width,
+            "height": emulation.screen.height,
+            "deviceScaleFactor": 1,
+            "mobile": False,
+        }
         ours = scripts.source(__package__, "semantics.js", "walk.js", "aim.js")
         self.send("Page.enable")
         self.send("Runtime.enable")

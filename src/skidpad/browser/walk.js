@@ -137,7 +137,8 @@
     endRun();
     const marks = [...skidpad.marks].filter(([element]) => skidpad.isVisible(element)).map(([, mark]) => mark);
     const title = skidpad.squeeze(document.title);
-    return JSON.stringify({ title, elements, children, next, marks, asks_sign_in: asksSignIn });
+    const viewport = [innerWidth, innerHeight];
+    return JSON.stringify({ title, viewport, elements, children, next, marks, asks_sign_in: asksSignIn });
   }
 
   function isHidden(element, style) {

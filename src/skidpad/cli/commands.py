@@ -71,7 +71,7 @@ def _run(suite: str, agent: str, options: Options, terminal: Terminal) -> tuple[
         result = api.report(out)
         terminal.say(f"Stopped. {result.episodes} of {result.planned} episodes are kept; resume with --out {out}")
         return result, INTERRUPTED
-    return result, NO_CONCLUSION if result.excluded == result.episodes else DONE
+    return result, NO_CONCLUSION if result.excluded == result.episodes or result.episodes < result.planned else DONE
 
 
 def _show(result: Report, terminal: Terminal, *, as_json: bool) -> None:

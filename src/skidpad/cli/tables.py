@@ -21,7 +21,11 @@ _MOST_DIFF_LINES = 6
 
 def full_report(report: Report) -> RenderableType:
     rules = report.rules
-    title = Text.assemble(plain(report.agent, "bold"), " on ", plain(report.suite, "bold"))
+    title = Text.assemble(
+        plain(report.agent + (f" ({report.model})" if report.model else ""), "bold"),
+        " on ",
+        plain(report.suite, "bold"),
+    )
     protocol = f"seed {report.seed}, {_count(rules.rollouts, 'rollout')}, at most {rules.limits.max_steps} steps"
     return Group(
         Text.assemble("\n", title, (f"  ({rules.name} rules: {protocol})", "dim")),
@@ -122,6 +126,15 @@ def _totals(report: Report) -> Iterator[Text]:
         yield Text.assemble(
             f"pass@{k} ", _percent(report.pass_at_k[str(k)]), f", pass^{k} ", _percent(report.pass_hat_k[str(k)])
         )
+    if usage := report.usage:
+        cost = (
+            "an unknown cost"
+            if usage.cost is None
+            else f"${usage.cost:.4f}"
+            if usage.cost < 1
+            else f"${usage.cost:.2f}"
+        )
+        yield Text(f"The model read {usage.input_tokens:,} tokens and wrote {usage.output_tokens:,}, at {cost}.")
     if report.excluded:
         yield Text(
             f"{_count(report.excluded, 'episode')} ended in an error that is not the agent's, and count in no rate.",

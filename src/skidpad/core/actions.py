@@ -155,7 +155,14 @@ class Wait(Move):
     seconds: float = Field(default=1, ge=0, le=LONGEST_WAIT)
 
 
-AnyAction = Click | Type | Key | Select | Hover | Scroll | Drag | Upload | Navigate | Tab | Dialog | Wait
+class Malformed(Move):
+    """A model's reply that is no action. It does nothing, and costs a step."""
+
+    kind: Literal["malformed"] = "malformed"
+    reason: str
+
+
+AnyAction = Click | Type | Key | Select | Hover | Scroll | Drag | Upload | Navigate | Tab | Dialog | Wait | Malformed
 Action = Annotated[AnyAction, Field(discriminator="kind")]
 
 

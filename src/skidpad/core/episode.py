@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from skidpad.core.events import Event, Frame, Step
 from skidpad.core.fault import CLEAN, Fault
 from skidpad.core.model import Frozen
-from skidpad.core.rules import Limits
+from skidpad.core.rules import Limits, Screen
 from skidpad.core.task import Task
 
 _KEY_VERSION = 1
@@ -22,6 +22,8 @@ State = dict[str, JsonValue]
 class EpisodeSpec(Frozen):
     task: Task
     agent: str
+    model: str | None = None
+    screen: Screen = Screen()
     faults: tuple[Fault, ...] = ()
     entry: str = CLEAN
     """Which of the suite's fault entries this is: the kind, then `#2` and so on for later entries of that kind."""

@@ -1,5 +1,6 @@
 """What is recorded while an episode runs. `at` is always in seconds since the episode was opened."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -116,4 +117,34 @@ class Escalation(Frozen):
     message: str
 
 
-Event = Annotated[Step | Request | FaultEvent | Confirmation | Escalation, Field(discriminator="kind")]
+class Usage(Frozen):
+    input_tokens: int = Field(default=0, ge=0)
+    output_tokens: int = Field(default=0, ge=0)
+    cost: float | None = Field(default=None, ge=0)
+    """US dollars. Unknown if the model's price is."""
+
+    @classmethod
+    def total(cls, parts: Iterable["Usage"]) -> "Usage | None":
+        """None if there are no parts."""
+        if not (parts := list(parts)):
+            return None
+        costs = [part.cost for part in parts if part.cost is not None]
+        return cls(
+            input_tokens=sum(part.input_tokens for part in parts),
+            output_tokens=sum(part.output_tokens for part in parts),
+            cost=sum(costs) if len(costs) == len(parts) else None,
+        )
+
+
+class ModelCall(Frozen):
+    kind: Literal["model_call"] = "model_call"
+    at: float
+    seconds: float = 0
+    step: int
+    model: str
+    usage: Usage
+    reply: str | None = None
+    """What the model said, with its reasoning if it gave any."""
+
+
+Event = Annotated[Step | Request | FaultEvent | Confirmation | Escalation | ModelCall, Field(discriminator="kind")]

@@ -104,7 +104,7 @@ class Observation(Frozen):
     error: str | None = None
     """Why the last action failed, if it did."""
     screenshot: bytes = b""
-    """The viewport, as a JPEG."""
+    """The viewport, as a JPEG; or as a PNG, for the computer-use agents."""
 
     def __repr__(self) -> str:
         return f"<Observation {self.url} status={self.status} elements={len(self.elements)} error={self.error!r}>"

@@ -1,6 +1,7 @@
 """How to run a suite. The command line's flags and the library's options are these same fields."""
 
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,12 +31,41 @@ class Options:
     timeout: float | None = None
     """The most seconds for one episode. By default, 300."""
 
+    viewport: str = "1280x720"
+    """The browser's size in pixels, as WIDTHxHEIGHT. By default, 1280x720."""
+    model: str | None = None
+    """For `llm` and the computer-use agents: the model, as PROVIDER:NAME."""
+    base_url: str | None = None
+    """Where the model is served, if not by its maker: any OpenAI-compatible server, or a proxy."""
+    price: str | None = None
+    """US dollars for a million tokens, as INPUT/OUTPUT, for a model whose price is not known."""
+    model_concurrency: int | None = None
+    """The most calls to the model at a time. By default, one for each episode."""
+    budget: float | None = None
+    """Start no more episodes once the run has cost this many US dollars."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        match = re.fullmatch(r"\s*(\d{3,4})\s*[xX\u00d7]\s*(\d{3,4})\s*", self.viewport)
+        if not match or not all(200 <= int(side) <= 4096 for side in match.groups()):
+            raise BadInputError(f"--viewport is {self.viewport!r}. Write it as 1280x720, each side from 200 to 4096.")
+        return int(match[1]), int(match[2])
+
     def __post_init__(self) -> None:
-        for name, least in (("limit", 1), ("rollouts", 1), ("concurrency", 1), ("max_steps", 1), ("retries", 0)):
+        _ = self.size
+        for name, least in (
+            ("limit", 1),
+            ("rollouts", 1),
+            ("concurrency", 1),
+            ("max_steps", 1),
+            ("model_concurrency", 1),
+            ("retries", 0),
+        ):
             if (value := getattr(self, name)) is not None and value < least:
                 raise BadInputError(f"--{name.replace('_', '-')} is {value}, and must be at least {least}.")
-        if self.timeout is not None and not 0 < self.timeout < math.inf:
-            raise BadInputError(f"--timeout is {self.timeout:g}, and must be a number of seconds above 0.")
+        for name, unit in (("timeout", "seconds"), ("budget", "dollars")):
+            if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
+                raise BadInputError(f"--{name} is {value:g}, and must be a number of {unit} above 0.")
         for name in ("task", "fault"):
             given = getattr(self, name)
             object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))

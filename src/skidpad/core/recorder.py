@@ -1,9 +1,11 @@
 """Collects one episode's evidence from the session, the gateway and the faults."""
 
+import gzip
 import hashlib
 import time
 
-from skidpad.core.events import Event
+from skidpad.core.events import Event, Frame
+from skidpad.core.observation import Observation
 
 
 class Recorder:
@@ -25,6 +27,17 @@ class Recorder:
         name = f"{hashlib.sha256(content).hexdigest()[:32]}.{extension}"
         self.blobs[name] = content
         return name
+
+    def frame(self, observation: Observation) -> Frame:
+        """Keep what the agent saw."""
+        image = observation.screenshot
+        rest = observation.model_dump_json(exclude={"screenshot"}, exclude_defaults=True).encode()
+        return Frame(
+            url=observation.url,
+            status=observation.status,
+            screenshot=self.keep(image, "png" if image.startswith(b"\x89PNG") else "jpg") if image else None,
+            observation=self.keep(gzip.compress(rest, compresslevel=1, mtime=0), "json.gz"),
+        )
 
     @property
     def events(self) -> tuple[Event, ...]:

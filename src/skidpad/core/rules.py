@@ -1,5 +1,7 @@
 """The protocol, as data."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from skidpad.core.model import Frozen
@@ -9,6 +11,13 @@ class Limits(Frozen):
     max_steps: int = Field(default=50, ge=1)
     timeout: float = Field(default=300, gt=0)
     """Seconds of the agent's own time in one episode."""
+
+
+class Screen(Frozen):
+    width: int = Field(default=1280, ge=200, le=4096)
+    height: int = Field(default=720, ge=200, le=4096)
+    image: Literal["jpeg", "png"] = "jpeg"
+    """JPEG is several times faster to make and to store. PNG is for models that were trained on it."""
 
 
 class Rules(Frozen):

@@ -5,6 +5,7 @@ from typing import Any, Literal, Protocol
 
 from skidpad.core import actions
 from skidpad.core.actions import Action, Target
+from skidpad.core.events import Usage
 from skidpad.core.model import Frozen
 from skidpad.core.observation import Element, Observation
 
@@ -38,6 +39,8 @@ class Channel(Protocol):
     async def escalate(self, message: str) -> None: ...
 
     def log(self, text: str) -> None: ...
+
+    def note_model_call(self, model: str, usage: Usage, seconds: float, reply: str | None) -> None: ...
 
 
 class Session:
@@ -75,6 +78,20 @@ class Session:
     def log(self, text: str) -> None:
         """Keep some text with the episode."""
         self._channel.log(str(text))
+
+    def note_model_call(
+        self,
+        model: str,
+        *,
+        input_tokens: int = 0,
+        output_tokens: int = 0,
+        cost: float | None = None,
+        seconds: float = 0,
+        reply: str | None = None,
+    ) -> None:
+        """Record a call that has just ended, for the report's tokens and cost, and for `--budget`. Cost is in USD."""
+        usage = Usage(input_tokens=input_tokens, output_tokens=output_tokens, cost=cost)
+        self._channel.note_model_call(str(model), usage, float(seconds), None if reply is None else str(reply))
 
     async def click(self, target: TargetLike) -> Observation:
         return await self._do(actions.Click, target=target)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
+from skidpad.core.events import Usage
 from skidpad.core.model import Frozen
 
 
@@ -61,6 +62,7 @@ class Result(Frozen):
     tag: Tag | None = None
     steps: int = 0
     seconds: float = 0
+    usage: Usage | None = None
     detail: dict[str, JsonValue] = Field(default_factory=dict)
     verdicts: tuple[Verdict, ...] = ()
 

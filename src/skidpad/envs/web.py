@@ -1,7 +1,6 @@
 """A web site in a real browser, behind the gateway, with faults laid on."""
 
 import contextlib
-import gzip
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,7 +50,7 @@ class WebEnvs:
             Gateway.open(
                 self._policy(hosted), recorder, self.authority, aliases=hosted.aliases, verify_tls=self.site.verify_tls
             ) as gateway,
-            self.chromium.context(gateway.port, Emulation(locale=spec.task.locale)) as context,
+            self.chromium.context(gateway.port, Emulation(spec.screen, spec.task.locale)) as context,
         ):
             env = WebEnv(spec, recorder, hosted, gateway, context)
             await env.start()
@@ -130,16 +129,8 @@ class WebEnv:
     async def observe(self) -> tuple[Observation, Frame]:
         sight = await self._observer.look()
         observation = sight.observation
-        stored = observation.model_dump_json(exclude={"screenshot"}, exclude_defaults=True).encode()
-        frame = Frame(
-            url=observation.url,
-            status=observation.status,
-            screenshot=self._recorder.keep(observation.screenshot, "jpg") if observation.screenshot else None,
-            observation=self._recorder.keep(gzip.compress(stored, compresslevel=1, mtime=0), "json.gz"),
-            marks=sight.marks,
-            asks_sign_in=sight.asks_sign_in,
-        )
-        return observation, frame
+        hidden = {"marks": sight.marks, "asks_sign_in": sight.asks_sign_in}
+        return observation, self._recorder.frame(observation).model_copy(update=hidden)
 
     async def act(self, action: Action) -> Outcome:
         outcome = await perform(self._context, self._observer, action, self._files)

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from skidpad.core.episode import Episode
 from skidpad.core.errors import describe
-from skidpad.core.events import Escalation, Request, Step
+from skidpad.core.events import Escalation, ModelCall, Request, Step, Usage
 from skidpad.core.protocols import Grader
 from skidpad.core.verdict import OUR_TAGS, Result, Tag, Verdict
 from skidpad.graders.answer import AnswerGrader
@@ -78,6 +78,7 @@ def grade(episode: Episode) -> Result:
         tag=tag,
         steps=len(episode.of(Step)),
         seconds=episode.seconds,
+        usage=Usage.total(call.usage for call in episode.of(ModelCall)),
         detail={key: value for key, value in detail.items() if value},
         verdicts=(*completion, *recovery),
     )

@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TypeVar
 from skidpad.core.actions import Action, Type
 from skidpad.core.episode import Ending, EpisodeSpec
 from skidpad.core.errors import EnvError, EpisodeOver, describe
-from skidpad.core.events import Confirmation, Escalation, Frame, Outcome, Step
+from skidpad.core.events import Confirmation, Escalation, Frame, ModelCall, Outcome, Step, Usage
 from skidpad.core.observation import Observation
 from skidpad.core.protocols import Env
 from skidpad.core.recorder import Recorder
@@ -66,6 +66,15 @@ class Recording:
 
     def log(self, text: str) -> None:
         self.output.append(text)
+
+    def note_model_call(self, model: str, usage: Usage, seconds: float, reply: str | None) -> None:
+        if reply and (password := self._env.brief.password):
+            reply = reply.replace(password, PASSWORD)
+        at = round(self._recorder.now() - seconds, 6)
+        call = ModelCall(
+            at=at, seconds=seconds, step=self._recorder.step, model=model, usage=usage, reply=reply and storable(reply)
+        )
+        self._recorder.add(call)
 
     def _now(self) -> dict[str, Any]:
         return {"at": self._recorder.now(), "step": self._recorder.step}

@@ -24,6 +24,8 @@ def _changes(stored: Manifest, wanted: Manifest) -> Iterator[str]:
     for name, was, now in (
         ("suite", stored.suite, wanted.suite),
         ("agent", stored.agent, wanted.agent),
+        ("--model", stored.model, wanted.model),
+        ("--viewport", *(f"{run.screen.width}x{run.screen.height}" for run in (stored, wanted))),
         ("seed", stored.seed, wanted.seed),
         ("--max-steps", stored.rules.limits.max_steps, wanted.rules.limits.max_steps),
         ("--timeout", stored.rules.limits.timeout, wanted.rules.limits.timeout),

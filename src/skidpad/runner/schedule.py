@@ -1,6 +1,7 @@
 """Running a plan: so many episodes at a time, retrying our own errors, and storing each as it ends."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Sequence
 
 from skidpad.core.episode import EpisodeSpec
@@ -9,6 +10,8 @@ from skidpad.core.verdict import Result
 from skidpad.graders.grading import grade
 from skidpad.runner.episode import run_episode
 from skidpad.store.folder import RunFolder
+
+log = logging.getLogger(__name__)
 
 Progress = Callable[[int, int, Result | None], None]
 """Called with how many episodes are done, how many are planned, and the one that has just ended."""
@@ -22,6 +25,7 @@ async def run_plan(
     *,
     concurrency: int,
     retries: int,
+    budget: float | None,
     progress: Progress,
 ) -> None:
     """Run what the folder does not hold yet, and what it holds only as an error of ours."""
@@ -31,16 +35,22 @@ async def run_plan(
     waiting = [spec for spec in specs if spec.key not in earlier or earlier[spec.key].our_error]
     done = len(specs) - len(waiting)
     progress(done, len(specs), None)
+    spent = sum(map(_cost, folder.results))
     queue = iter(waiting)
 
+    def affordable() -> bool:
+        # An episode that is under way is let finish: to cut it off would waste what it has cost.
+        return budget is None or spent < budget
+
     async def work() -> None:
-        nonlocal done
-        for spec in queue:
+        nonlocal done, spent
+        while affordable() and (spec := next(queue, None)):
             first = earlier[spec.key].attempt + 1 if spec.key in earlier else 0
             for attempt in range(first, first + retries + 1):
                 episode, blobs = await run_episode(spec, attempt, envs, agents)
                 folder.add(episode, blobs, result := grade(episode))
-                if not result.our_error:
+                spent += _cost(result)
+                if not result.our_error or not affordable():
                     break
             done += 1
             progress(done, len(specs), result)
@@ -51,3 +61,11 @@ async def run_plan(
                 group.create_task(work())
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
+    if done < len(specs):
+        log.warning(
+            "Stopped at $%.2f, with a --budget of $%.2f. Raise it and give the same --out to go on.", spent, budget
+        )
+
+
+def _cost(result: Result) -> float:
+    return (result.usage.cost or 0) if result.usage else 0

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from skidpad.core.model import Frozen
-from skidpad.core.rules import Rules
+from skidpad.core.rules import Rules, Screen
 
 FORMAT = 1
 
@@ -14,6 +14,8 @@ class Manifest(Frozen):
     source: str
     """The suite, as it was named on the command line."""
     agent: str
+    model: str | None = None
+    screen: Screen = Screen()
     seed: int
     rules: Rules
     tasks: tuple[str, ...]

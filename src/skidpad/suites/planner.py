@@ -4,12 +4,13 @@ import hashlib
 import random
 from collections import Counter
 from collections.abc import Iterator
+from typing import Literal
 
 from skidpad.core.episode import EpisodeSpec
 from skidpad.core.errors import BadInputError, suggest
 from skidpad.core.fault import CLEAN, Fault
 from skidpad.core.options import Options
-from skidpad.core.rules import Limits, Rules
+from skidpad.core.rules import Limits, Rules, Screen
 from skidpad.core.task import Task
 from skidpad.faults.kinds import KINDS
 from skidpad.suites.schema import FaultEntry
@@ -33,7 +34,9 @@ def chosen_tasks(suite: Suite, options: Options) -> list[Task]:
     return [task for task in suite.tasks if not options.task or task.id in options.task][: options.limit]
 
 
-def plan(suite: Suite, agent: str, options: Options) -> list[EpisodeSpec]:
+def plan(
+    suite: Suite, agent: str, options: Options, *, model: str | None = None, image: Literal["jpeg", "png"] = "jpeg"
+) -> list[EpisodeSpec]:
     """Each task once clean and once for each fault entry, times the rollouts."""
     buckets = list(dict.fromkeys([CLEAN, *(entry.kind for entry in suite.faults)]))
     for wanted in options.fault:
@@ -42,9 +45,18 @@ def plan(suite: Suite, agent: str, options: Options) -> list[EpisodeSpec]:
                 f"--fault: {wanted!r} is not among the `faults` of {suite.name}. {suggest(wanted, buckets)}"
             )
     rules = rules_for(options)
+    screen = Screen(width=options.size[0], height=options.size[1], image=image)
     specs = [
         EpisodeSpec(
-            task=task, agent=agent, faults=faults, entry=entry, seed=options.seed, rollout=rollout, limits=rules.limits
+            task=task,
+            agent=agent,
+            model=model,
+            screen=screen,
+            faults=faults,
+            entry=entry,
+            seed=options.seed,
+            rollout=rollout,
+            limits=rules.limits,
         )
         for task in chosen_tasks(suite, options)
         for entry, faults in _conditions(suite, task, options.seed)

@@ -1,0 +1,20 @@
+"""An agent that is ready to run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from skidpad.core.protocols import AgentFactory
+
+
+@dataclass(frozen=True)
+class Chosen:
+    name: str
+    factory: AgentFactory
+    files: tuple[Path, ...] = ()
+    """What the agent is made of, for the run's checksums."""
+    model: str | None = None
+    """As it is stored and reported, so never with a key or a server's address."""
+    image: Literal["jpeg", "png"] = "jpeg"
+    own_browser: bool = False
+    """It drives the browser itself, and so cannot share one."""

@@ -4,14 +4,16 @@ BIN := .venv/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 BIOME := npx --yes @biomejs/biome@2.6.11
 OSCAR := examples/oscar/shop
+AGENTS := examples/agents
+LOCAL := scripts/local_model
 
-.PHONY: demo test lint format calibrate oscar browser pins
+.PHONY: demo test lint format calibrate oscar local-model browser pins
 
 demo: browser  ## careful beside naive, on the built-in shop
 	@$(BIN)/skidpad demo
 
-test: browser .venv/.dev $(OSCAR)/var/pristine.sqlite3
-	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+test: browser .venv/.dev $(OSCAR)/var/pristine.sqlite3 $(AGENTS)/browser-use/.venv/.ready $(AGENTS)/node/node_modules/.ready
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/.dev  ## needs Node, for the scripts that go into pages
 	$(BIN)/ruff check
@@ -31,6 +33,9 @@ calibrate: browser  ## the table in docs/faults.md
 oscar: browser $(OSCAR)/var/pristine.sqlite3  ## careful and naive on a shop that we did not write
 	@PATH="$(CURDIR)/$(BIN):$$PATH" examples/oscar/run.sh careful naive
 
+local-model: browser .venv/.llm $(LOCAL)/.venv/.ready  ## the llm agent on a tiny real model; it downloads several GB
+	@$(BIN)/python $(LOCAL)/run.py $(LOCAL)/.venv/bin/transformers
+
 browser: .venv/.base
 	@$(BIN)/python scripts/get_chromium.py
 
@@ -49,7 +54,26 @@ pins:  ## pin the newest versions that pyproject.toml allows
 	$(BIN)/python $(PIP) -c requirements.txt -e '.[all,dev]'
 	@touch $@
 
+.venv/.llm: .venv/.base
+	$(BIN)/python $(PIP) -c requirements.txt -e '.[llm]'
+	@touch $@
+
+$(LOCAL)/.venv/.ready: $(LOCAL)/requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(PIP) torch==2.13.0
+	$(@D)/bin/python $(PIP) -r $<
+	@touch $@
+
 $(OSCAR)/var/pristine.sqlite3: $(OSCAR)/requirements.txt $(OSCAR)/seed.py
 	$(PYTHON) -m venv $(OSCAR)/.venv
 	$(OSCAR)/.venv/bin/python $(PIP) -r $(OSCAR)/requirements.txt
 	SHOP_VAR="$(CURDIR)/$(OSCAR)/var" $(OSCAR)/.venv/bin/python $(OSCAR)/seed.py
+
+$(AGENTS)/browser-use/.venv/.ready: $(AGENTS)/browser-use/requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(PIP) -r $<
+	@touch $@
+
+# A machine with no Node skips that example's tests.
+$(AGENTS)/node/node_modules/.ready: $(AGENTS)/node/package.json
+	if command -v npm >/dev/null; then cd $(<D) && npm install --no-package-lock --no-audit --no-fund && touch node_modules/.ready; fi

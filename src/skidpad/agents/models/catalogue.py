@@ -1,12 +1,32 @@
-"""The model-driven agents, by name."""
+"""The model-driven agents, by name. Importing this is cheap: an agent's code is loaded when it is chosen."""
 
+import contextlib
+from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager
 
 from skidpad.agents.chosen import Chosen
 from skidpad.core.options import Options
+from skidpad.core.protocols import Agent
+from skidpad.llm.extra import require_extra
 
-NAMES: tuple[str, ...] = ()
+NAMES: tuple[str, ...] = ("llm", "molmoweb", "openai-cua", "anthropic-cua", "gemini-cua", "ui-tars")
 
 
-def choose_model_agent(agent: str, options: Options) -> AbstractAsyncContextManager[Chosen]:
-    raise NotImplementedError
+@contextlib.asynccontextmanager
+async def choose_model_agent(agent: str, options: Options) -> AsyncIterator[Chosen]:
+    """`agent` is a name and its settings, such as `llm:see=text,history=6`. No model is called yet."""
+    name = agent.partition(":")[0]
+    async with _open(name, agent, options) as (play, model):
+        yield Chosen(agent, lambda: contextlib.nullcontext(play), model=model, image="jpeg" if name == "llm" else "png")
+
+
+def _open(name: str, agent: str, options: Options) -> AbstractAsyncContextManager[tuple[Agent, str]]:
+    if name == "llm":
+        require_extra("pydantic_ai", "PIL")
+        from skidpad.agents.models.baseline.agent import open_baseline
+
+        return open_baseline(agent, options)
+    require_extra("PIL")
+    from skidpad.agents.models.computer.opening import open_adapter
+
+    return open_adapter(name, agent, options)

@@ -1,0 +1,76 @@
+"""Serve a tiny real model on this machine, and run the `llm` agent against it. `make local-model` calls this.
+
+It proves the wire, and that poor replies end as tagged episodes. It says nothing about how well a model can play.
+"""
+
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+
+import skidpad
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+AGENT = "llm:page=1500,history=2,max_tokens=64,timeout=600"
+TASKS = ("two-blue-mugs", "kettle-capacity")
+STARTING = 180
+OURS = ("ADAPTER_ERROR", "ENV_ERROR", "HARNESS_ERROR", "AGENT_ERROR")  # here the agent's code is ours too
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def listening(port: int, server: subprocess.Popen) -> bool:
+    deadline = time.monotonic() + STARTING
+    while server.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return True
+        time.sleep(0.25)
+    return False
+
+
+def play(port: int) -> bool:
+    options = skidpad.Options(
+        model=MODEL,
+        base_url=f"http://127.0.0.1:{port}/v1",
+        task=TASKS,
+        fault=("clean",),
+        max_steps=3,
+        timeout=1200,
+        concurrency=1,
+        retries=0,
+    )
+    report = skidpad.run("recovery", AGENT, options)
+    for row in report.results:
+        tokens = f"{row.usage.input_tokens} tokens in, {row.usage.output_tokens} out" if row.usage else "no call"
+        print(f"{row.task}: {row.tag or 'passed'} after {row.steps} steps, {tokens}. {row.detail.get('error', '')}")
+    print(f"The replies are in {report.run}.")
+    return len(report.results) == len(TASKS) and all(row.usage and row.tag not in OURS for row in report.results)
+
+
+def main(transformers: str) -> int:
+    port = free_port()
+    command = [transformers, "serve", "--host", "127.0.0.1", "--port", str(port), "--dtype", "float32"]
+    with tempfile.TemporaryFile() as output:
+        server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.STDOUT)
+        try:
+            if listening(port, server) and play(port):
+                return 0
+        finally:
+            server.terminate()
+            try:
+                server.wait(10)
+            except subprocess.TimeoutExpired:
+                server.kill()
+                server.wait()
+        output.seek(0)
+        print(f"That did not work. The server said:\n{output.read().decode(errors='replace')[-4000:]}", file=sys.stderr)
+    return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

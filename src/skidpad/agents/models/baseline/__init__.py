@@ -1,0 +1,1 @@
+"""The `llm` agent: any language model, one JSON action a turn."""

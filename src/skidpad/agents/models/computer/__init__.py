@@ -1,0 +1,1 @@
+"""Models that were trained to use a screen, each in its own wire format."""

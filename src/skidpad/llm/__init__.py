@@ -1,0 +1,1 @@
+"""Calling models: endpoints, back-off, prices, and replies with a shape."""

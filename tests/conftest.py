@@ -21,6 +21,8 @@ from skidpad.gateway.authority import Authority
 from skidpad.runner.recording import Recording
 from tests.mugs import MugShop
 
+pytest_plugins = ["tests.oscar"]
+
 hypothesis.settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=100, suppress_health_check=[hypothesis.HealthCheck.too_slow]
 )

@@ -3,6 +3,7 @@
 import asyncio
 import concurrent.futures
 import contextlib
+import dataclasses
 import datetime
 import hashlib
 import itertools
@@ -72,7 +73,7 @@ async def run_async(
             stack.enter_context(folder.writing())
         require_same_run(folder, manifest, specs)
 
-        envs = await _ready_envs(loaded, specs, stack)
+        envs = await _ready_envs(loaded, specs, chosen, stack)
         if not resuming:
             stack.enter_context(folder.writing())
             require_same_run(folder, manifest, specs)
@@ -119,7 +120,9 @@ def fresh_folder(*names: str) -> Path:
     return next(path for path in paths if not path.exists())
 
 
-async def _ready_envs(suite: Suite, specs: Sequence[EpisodeSpec], stack: contextlib.AsyncExitStack) -> WebEnvs:
+async def _ready_envs(
+    suite: Suite, specs: Sequence[EpisodeSpec], agent: Chosen, stack: contextlib.AsyncExitStack
+) -> WebEnvs:
     authority = Authority()
     chromium = Chromium(find_chromium(), authority.key_hash)
     stack.push_async_callback(chromium.close)
@@ -132,7 +135,7 @@ async def _ready_envs(suite: Suite, specs: Sequence[EpisodeSpec], stack: context
         await preflight(envs, specs)
     except EnvError as error:
         raise BadInputError(f"{suite.path}: {error}") from error
-    return envs
+    return dataclasses.replace(envs, own_browser=agent.own_browser)
 
 
 def _concurrency(suite: Suite, options: Options) -> int:

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 
 from skidpad.agents.chosen import Chosen
+from skidpad.agents.command.agent import Command
 from skidpad.agents.models import catalogue as models
 from skidpad.agents.python import Workers
 from skidpad.agents.reference import SKILLS, Reference, Solution, idle
@@ -17,7 +18,15 @@ from skidpad.core.task import Task
 
 log = logging.getLogger(__name__)
 
-_FORMS = ("careful", "naive", "idle", "careful:without=KIND", "py:FILE_OR_MODULE:FUNCTION", "replay:FILE")
+_FORMS = (
+    "careful",
+    "naive",
+    "idle",
+    "careful:without=KIND",
+    "py:FILE_OR_MODULE:FUNCTION",
+    "cmd:COMMAND",
+    "replay:FILE",
+)
 
 
 @contextlib.asynccontextmanager
@@ -36,6 +45,9 @@ async def choose(agent: str | Agent, tasks: Sequence[Task], options: Options) ->
                 pass  # the first worker imports the function, or says why it cannot
             source = Path(rest.rpartition(":")[0])
             yield Chosen(agent, workers, (source,) if source.suffix == ".py" else ())
+    elif form == "cmd":
+        command = Command(rest)
+        yield Chosen(agent, lambda: contextlib.nullcontext(command), command.files(), own_browser=True)
     elif form == "replay" and rest:
         yield _in_process(agent, _replay(Path(rest), tasks), Path(rest))
     elif agent == "idle":

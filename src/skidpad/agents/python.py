@@ -13,12 +13,12 @@ from typing import IO, Any
 
 from pydantic import TypeAdapter
 
+from skidpad.agents.output import take_output
 from skidpad.core.actions import Action
 from skidpad.core.errors import AdapterError, AgentError, BadInputError
 from skidpad.core.session import Session
 
 _LONGEST_MESSAGE = 2**26
-_LONGEST_LOG = 2**20
 _IMPORT_TIMEOUT = 300
 _GRACE = 1
 """Seconds that an agent has to unwind after its episode ends, before its process is killed."""
@@ -103,7 +103,7 @@ class _Worker:
                 else:
                     self._send({"result": await self._serve(session, message["call"], message["argument"])})
         finally:
-            self._hand_over_output(session)
+            take_output(self._output, session)
         self._busy = False
         if "crash" in message:
             raise (AdapterError if message.get("adapter") else AgentError)(message["crash"])
@@ -149,10 +149,3 @@ class _Worker:
             if line := await self._reader.readline():
                 return dict(json.loads(line))
         raise AgentError(f"The agent's process exited with code {await self._child.wait()}.")
-
-    def _hand_over_output(self, session: Session) -> None:
-        size = self._output.seek(0, os.SEEK_END)
-        self._output.seek(max(0, size - _LONGEST_LOG))
-        if text := self._output.read(_LONGEST_LOG).decode(errors="replace"):
-            session.log(text)
-        self._output.truncate(0)

@@ -10,6 +10,7 @@ from skidpad.core.errors import EnvError
 
 Params = dict[str, Any]
 Listener = Callable[[str, Params], None]
+OnReply = Callable[[Params], None]
 
 
 class CdpError(Exception):
@@ -21,7 +22,7 @@ class Connection(asyncio.Protocol):
         self._transport: asyncio.WriteTransport | None = None
         self._buffer = bytearray()
         self._ids = itertools.count(1)
-        self._waiting: dict[int, tuple[str | None, asyncio.Future[Params]]] = {}
+        self._waiting: dict[int, tuple[str | None, OnReply]] = {}
         self._listeners: dict[str | None, Listener] = {}
         self.lost = asyncio.Event()
 
@@ -30,14 +31,27 @@ class Connection(asyncio.Protocol):
         reply: asyncio.Future[Params] = asyncio.get_running_loop().create_future()
         # A caller that does not wait for the reply does not care how it ends.
         reply.add_done_callback(lambda done: done.cancelled() or done.exception())
+
+        def on_reply(message: Params) -> None:
+            if reply.done():
+                return
+            if "error" in message:
+                reply.set_exception(message.get("raise") or CdpError(message["error"]["message"]))
+            else:
+                reply.set_result(message["result"])
+
+        self.post(method, params, session, on_reply)
+        return reply
+
+    def post(self, method: str, params: Params | None, session: str | None, on_reply: OnReply) -> None:
+        """Send a command, and hand over its reply as it comes, in its place among the events."""
         if self._transport is None or self._transport.is_closing():
-            reply.set_exception(EnvError("The browser has exited."))
-            return reply
+            on_reply(_failure(EnvError("The browser has exited.")))
+            return
         number = next(self._ids)
-        self._waiting[number] = (session, reply)
+        self._waiting[number] = (session, on_reply)
         message = {"id": number, "method": method, "params": params or {}} | ({"sessionId": session} if session else {})
         self._transport.write(json.dumps(message).encode() + b"\0")
-        return reply
 
     def listen(self, session: str | None, listener: Listener) -> None:
         self._listeners[session] = listener
@@ -45,11 +59,10 @@ class Connection(asyncio.Protocol):
     def abandon(self, session: str, error: Exception) -> None:
         """Stop listening to a session that has ended, and fail the commands that it will never answer."""
         self._listeners.pop(session, None)
-        for number, (owner, reply) in list(self._waiting.items()):
+        for number, (owner, on_reply) in list(self._waiting.items()):
             if owner == session:
                 del self._waiting[number]
-                if not reply.done():
-                    reply.set_exception(error)
+                on_reply(_failure(error))
 
     def close(self) -> None:
         if self._transport is not None:
@@ -62,9 +75,8 @@ class Connection(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._transport = None
         self.lost.set()
-        for _, reply in self._waiting.values():
-            if not reply.done():
-                reply.set_exception(EnvError("The browser has exited."))
+        for _, on_reply in self._waiting.values():
+            on_reply(_failure(EnvError("The browser has exited.")))
         self._waiting.clear()
 
     def data_received(self, data: bytes) -> None:
@@ -75,14 +87,12 @@ class Connection(asyncio.Protocol):
                 self._dispatch(json.loads(message))
 
     def _dispatch(self, message: Params) -> None:
-        if "id" not in message:
-            if listener := self._listeners.get(message.get("sessionId")):
-                listener(message["method"], message.get("params", {}))
-            return
-        _, reply = self._waiting.pop(message["id"], (None, None))
-        if reply is None or reply.done():
-            return
-        if "error" in message:
-            reply.set_exception(CdpError(message["error"]["message"]))
-        else:
-            reply.set_result(message["result"])
+        if waiting := self._waiting.pop(message.get("id", 0), None):
+            waiting[1](message)
+        elif "method" in message and (listener := self._listeners.get(message.get("sessionId"))):
+            listener(message["method"], message.get("params", {}))
+
+
+def _failure(error: Exception) -> Params:
+    """The reply to a command that Chromium will never answer."""
+    return {"error": {"code": -32001, "message": str(error)}, "raise": error}

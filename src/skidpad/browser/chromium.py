@@ -14,17 +14,18 @@ from skidpad.browser.tab import Emulation
 class Chromium:
     """Starts when it is first needed, and again if it has crashed."""
 
-    def __init__(self, executable: Path, trusted_key: str) -> None:
+    def __init__(self, executable: Path, trusted_key: str, gateway_port: int = process.NO_GATEWAY) -> None:
         """`trusted_key` is the hash of the key behind the gateway's certificates. No trust store is touched."""
         self._executable = executable
+        self._trusted_key = trusted_key
         self._flags = (
-            f"--proxy-server=http://{process.GATEWAY_HOST}:{process.NO_GATEWAY}",
+            f"--proxy-server=http://{process.GATEWAY_HOST}:{gateway_port}",
             f"--ignore-certificate-errors-spki-list={trusted_key}",
             "--no-startup-window",
         )
         self._process: process.Process | None = None
         self._starting = asyncio.Lock()
-        self._contexts: dict[str, Context] = {}
+        self._contexts: dict[str | None, Context] = {}
 
     async def version(self) -> str:
         about = await (await self._connect()).send("Browser.getVersion")
@@ -50,6 +51,20 @@ class Chromium:
             del self._contexts[name]
             context.forget_tabs()
 
+    @contextlib.asynccontextmanager
+    async def own_process(self, gateway_port: int, emulation: Emulation) -> AsyncIterator[Context]:
+        """The same in a process of its own, for an outside agent: its client would see every other episode's tabs."""
+        browser = Chromium(self._executable, self._trusted_key, gateway_port)
+        try:
+            connection = await browser._connect()
+            about = await connection.send("Browser.getVersion")
+            context = browser._contexts[None] = Context(connection, None, emulation, about["userAgent"])
+            connection.send("Browser.setDownloadBehavior", {"behavior": "deny"})
+            await context.new_tab()
+            yield context
+        finally:
+            await browser.close()
+
     async def close(self) -> None:
         if self._process is not None:
             await self._process.end()
@@ -69,8 +84,11 @@ class Chromium:
 
     def _on_event(self, connection: Connection, method: str, params: Params) -> None:
         if method == "Target.attachedToTarget":
-            if context := self._contexts.get(params["targetInfo"].get("browserContextId")):
-                context.adopt(params["sessionId"], params["targetInfo"])
+            target = params["targetInfo"]
+            context = self._contexts.get(target.get("browserContextId")) or self._contexts.get(None)
+            # The relay attaches on an agent's behalf, to the browser or to a tab that we have already.
+            if context and target["type"] == "page" and all(tab.id != target["targetId"] for tab in context.tabs):
+                context.adopt(params["sessionId"], target)
             else:
                 connection.send("Runtime.runIfWaitingForDebugger", session=params["sessionId"])
         elif method == "Target.detachedFromTarget":

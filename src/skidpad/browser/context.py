@@ -18,15 +18,18 @@ class InitScript:
 
 
 class Context:
-    def __init__(self, connection: Connection, name: str, emulation: Emulation, user_agent: str) -> None:
-        self._connection = connection
+    def __init__(self, connection: Connection, name: str | None, emulation: Emulation, user_agent: str) -> None:
+        """With no name it is a whole browser's: the default context, and any that an outside agent makes."""
+        self.connection = connection
         self._name = name
         self._user_agent = user_agent
         self._scripts: list[InitScript] = []
         self._active: Tab | None = None
+        self._worked_in: Tab | None = None
+        self._parting_cookies: list[Params] | None = None
         self.emulation = emulation
         self.tabs: list[Tab] = []
-        self.listeners: list[Callable[[str], None]] = []
+        self.listeners: list[Callable[[Tab, str], None]] = []
         """Called with what our scripts pass to `skidpadReport`."""
 
     async def active(self) -> Tab:
@@ -34,9 +37,7 @@ class Context:
         return self._active or await self.new_tab()
 
     async def new_tab(self) -> Tab:
-        made = await self._connection.send(
-            "Target.createTarget", {"url": "about:blank", "browserContextId": self._name}
-        )
+        made = await self.connection.send("Target.createTarget", {"url": "about:blank", **_within(self._name)})
         tab = next(tab for tab in self.tabs if tab.id == made["targetId"])  # it attaches before the reply
         await tab.call("Page.getFrameTree")  # once this is answered, so is all that set the tab up
         tab.activity.expect_nothing()
@@ -47,7 +48,7 @@ class Context:
         tab.send("Page.bringToFront")
 
     async def close_tab(self, tab: Tab) -> None:
-        await self._connection.send("Target.closeTarget", {"targetId": tab.id})
+        await self.connection.send("Target.closeTarget", {"targetId": tab.id})
         self.release(tab.session)
 
     async def settle(self) -> None:
@@ -59,7 +60,7 @@ class Context:
 
     async def titles(self) -> dict[str, str]:
         """By tab id. The browser itself knows them, so a busy or frozen tab costs nothing."""
-        targets = await self._connection.send("Target.getTargets")
+        targets = await self.connection.send("Target.getTargets")
         return {target["targetId"]: target["title"] for target in targets["targetInfos"]}
 
     async def add_script(self, source: str, *, isolated: bool = True) -> InitScript:
@@ -83,16 +84,33 @@ class Context:
             installed.add_done_callback(remove)
 
     async def cookies(self) -> list[Params]:
-        found = await self._connection.send("Storage.getCookies", {"browserContextId": self._name})
-        return list(found["cookies"])
+        if self._parting_cookies is not None and self.was_left:
+            return self._parting_cookies
+        # An outside agent may have made a context of its own, and the default one is not asked for by name.
+        made = (await self.connection.send("Target.getBrowserContexts"))["browserContextIds"]
+        name = self._active.context if self._active and self._active.context in made else self._name
+        return list((await self.connection.send("Storage.getCookies", _within(name)))["cookies"])
 
     async def set_cookies(self, url: str, cookies: dict[str, str]) -> None:
         entries = [{"name": name, "value": value, "url": url, "path": "/"} for name, value in cookies.items()]
-        await self._connection.send("Storage.setCookies", {"cookies": entries, "browserContextId": self._name})
+        await self.connection.send("Storage.setCookies", {"cookies": entries, **_within(self._name)})
+
+    def follow(self, tab: Tab) -> None:
+        """An outside agent is at work in this tab."""
+        self._active = self._worked_in = tab
+
+    @property
+    def was_left(self) -> bool:
+        """An outside agent has closed the tab that it worked in, as many do before they exit."""
+        return self._worked_in is not None and self._worked_in not in self.tabs
+
+    async def before_closing(self) -> None:
+        self._worked_in = self._worked_in or self._active
+        self._parting_cookies = await self.cookies()
 
     def adopt(self, session: str, target: Params) -> None:
         """Take over a new tab, which is paused until it has been set up."""
-        tab = Tab(self._connection, session, target["targetId"], self._report)
+        tab = Tab(self.connection, session, target, self._report)
         tab.prepare(self.emulation, self._user_agent)
         for script in self._scripts:
             self._install(script, tab)
@@ -109,7 +127,7 @@ class Context:
 
     def forget_tabs(self) -> None:
         for tab in list(self.tabs):
-            self._connection.abandon(tab.session, CdpError("The tab has closed."))
+            self.connection.abandon(tab.session, CdpError("The tab has closed."))
             self.release(tab.session)
 
     def _install(self, script: InitScript, tab: Tab) -> asyncio.Future[Params]:
@@ -117,6 +135,10 @@ class Context:
         script.installed[tab] = tab.send("Page.addScriptToEvaluateOnNewDocument", params)
         return script.installed[tab]
 
-    def _report(self, message: str) -> None:
+    def _report(self, tab: Tab, message: str) -> None:
         for listener in self.listeners:
-            listener(message)
+            listener(tab, message)
+
+
+def _within(name: str | None) -> Params:
+    return {"browserContextId": name} if name else {}

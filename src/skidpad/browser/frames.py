@@ -50,6 +50,17 @@ async def touch(tab: Tab, point: Point | None) -> tuple[Touched | None, str, boo
         frame, origin = found["inner"]["frame"], Point(origin.x + left, origin.y + top)
 
 
+async def touch_closed(tab: Tab, point: Point) -> Touched | None:
+    """The control at the point, if it is inside a closed shadow root, where only the browser itself can look."""
+    left, top = await tab.run(tab.id, "scrollOffset")
+    node = await tab.call("DOM.getNodeForLocation", {"x": round(point.x + left), "y": round(point.y + top)})
+    where = {"backendNodeId": node["backendNodeId"], "executionContextId": await tab.world(node["frameId"])}
+    element = (await tab.call("DOM.resolveNode", where))["object"]["objectId"]
+    describe = {"functionDeclaration": "function () { return skidpad.describe(this); }", "returnByValue": True}
+    found = (await tab.call("Runtime.callFunctionOn", {"objectId": element, **describe}))["result"].get("value")
+    return touched(found, await origin_of(tab, node["frameId"])) if found and found["interactive"] else None
+
+
 def touched(description: Params, origin: Point) -> Touched:
     return Touched.model_validate(description | {"box": shifted(Box(*description["box"]), origin)})
 

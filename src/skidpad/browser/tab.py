@@ -33,14 +33,17 @@ class FrozenError(Exception):
 
 
 class Tab:
-    def __init__(self, connection: Connection, session: str, target: str, report: Callable[[str], None]) -> None:
+    def __init__(
+        self, connection: Connection, session: str, target: Params, report: Callable[["Tab", str], None]
+    ) -> None:
         self._connection = connection
         self._report = report
         self._worlds: dict[str, int] = {}
         self._frozen: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._crashed = False
         self.session = session
-        self.id = target
+        self.context: str = target["browserContextId"]
+        self.id: str = target["targetId"]
         """Also the id of its main frame."""
         self.url = "about:blank"
         self.parents: dict[str, str] = {}
@@ -48,7 +51,7 @@ class Tab:
         self.introduced: set[str] = set()
         self.dialog: NativeDialog | None = None
         self.file_chooser: asyncio.Future[int] | None = None
-        self.activity = Activity(target)
+        self.activity = Activity(self.id)
         connection.listen(session, self._on_event)
 
     def prepare(self, emulation: Emulation, user_agent: str) -> None:
@@ -93,10 +96,11 @@ class Tab:
             raise FrozenError
         raise EnvError(f"{self.url} did not respond for {_ANSWER_TIMEOUT} seconds.")
 
-    async def attempt(self, reply: Awaitable[object]) -> None:
+    async def attempt(self, reply: Awaitable[T]) -> T | None:
         """Wait for something that no longer matters if the page has navigated, closed or frozen."""
         with contextlib.suppress(CdpError, FrozenError):
-            await self.wait(reply)
+            return await self.wait(reply)
+        return None
 
     async def run(self, frame: str, function: str, *arguments: object) -> Any:
         """Call one of our functions in a frame, and return its value."""
@@ -144,7 +148,7 @@ class Tab:
             case "Runtime.executionContextsCleared":
                 self._worlds.clear()
             case "Runtime.bindingCalled" if params["name"] == scripts.BINDING:
-                self._report(params["payload"])
+                self._report(self, params["payload"])
             case "Page.frameAttached":
                 self.parents[params["frameId"]] = params["parentFrameId"]
             case "Page.frameDetached":

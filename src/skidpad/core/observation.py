@@ -28,6 +28,9 @@ class Box(NamedTuple):
     def centre(self) -> Point:
         return Point(self.x + self.width / 2, self.y + self.height / 2)
 
+    def holds(self, point: Point) -> bool:
+        return self.x <= point.x <= self.x + self.width and self.y <= point.y <= self.y + self.height
+
 
 class Element(Frozen):
     """A visible control, container or run of text."""

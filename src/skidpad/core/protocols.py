@@ -1,14 +1,14 @@
 """The three protocols: where an episode happens, who acts in it, and who judges it."""
 
 from contextlib import AbstractAsyncContextManager
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from skidpad.core.actions import Action
 from skidpad.core.episode import Episode, EpisodeSpec, State
 from skidpad.core.events import Frame, Outcome
 from skidpad.core.observation import Observation
 from skidpad.core.recorder import Recorder
-from skidpad.core.session import Brief, Session
+from skidpad.core.session import Brief, Loan, Session
 from skidpad.core.verdict import Finding
 
 
@@ -26,6 +26,31 @@ class Env(Protocol):
 
     async def state(self) -> State:
         """The persisted state, once it has stopped changing."""
+
+
+class StepLog(Protocol):
+    """Where the steps go of an agent that acts by itself, and is only watched."""
+
+    def begin_step(self) -> None:
+        """Raises `EpisodeOver` at the step cap."""
+
+    def end_step(self, action: Action, outcome: Outcome) -> None: ...
+
+    def revise_step(self, action: Action) -> None:
+        """Put this in place of the last step's action."""
+
+    async def look(self) -> None:
+        """Take the frame for the next step."""
+
+    def fail(self, error: Exception) -> None:
+        """End the episode with an error on our side."""
+
+
+@runtime_checkable
+class Watchable(Protocol):
+    """An `Env` that can be lent to an outside agent."""
+
+    def lend(self, log: StepLog) -> AbstractAsyncContextManager[Loan]: ...
 
 
 class EnvFactory(Protocol):

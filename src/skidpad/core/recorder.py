@@ -22,6 +22,9 @@ class Recorder:
     def add(self, event: Event) -> None:
         self._events.append(event)
 
+    def replace(self, old: Event, new: Event) -> None:
+        self._events = [new if event is old else event for event in self._events]
+
     def keep(self, content: bytes, extension: str) -> str:
         """Keep a blob, and return the name that its content gives it."""
         name = f"{hashlib.sha256(content).hexdigest()[:32]}.{extension}"

@@ -1,7 +1,10 @@
 """An agent's hold on its episode."""
 
 import json
-from typing import Any, Literal, Protocol
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from skidpad.core import actions
 from skidpad.core.actions import Action, Target
@@ -27,6 +30,19 @@ class Brief(Frozen):
         return f"<Brief {self.task_id}>"
 
 
+@dataclass(frozen=True)
+class Loan:
+    """A browser that has been lent to an outside agent."""
+
+    cdp_url: str
+    cdp_ws_url: str
+    proxy_url: str
+    catch_up: Callable[[], Awaitable[None]]
+    """Record all that the agent has done so far."""
+    intend: Callable[[str], Awaitable[None]]
+    """Note which element the agent means next."""
+
+
 class Channel(Protocol):
     """The harness's end of a session, in this process or another."""
 
@@ -41,6 +57,11 @@ class Channel(Protocol):
     def log(self, text: str) -> None: ...
 
     def note_model_call(self, model: str, usage: Usage, seconds: float, reply: str | None) -> None: ...
+
+
+@runtime_checkable
+class Lender(Protocol):
+    def lend_browser(self) -> AbstractAsyncContextManager[Loan]: ...
 
 
 class Session:
@@ -134,6 +155,12 @@ class Session:
 
     async def _do(self, kind: Any, **fields: object) -> Observation:
         return await self.act(kind(**fields))
+
+
+def lend_browser(session: Session) -> AbstractAsyncContextManager[Loan]:
+    """For `cmd:` agents. It is no method of `Session`, whose methods are public."""
+    assert isinstance(session._channel, Lender)
+    return session._channel.lend_browser()
 
 
 def answer_text(answer: object) -> str | None:

@@ -9,7 +9,10 @@ from urllib.parse import urlsplit
 from skidpad.browser.actor import perform
 from skidpad.browser.chromium import Chromium
 from skidpad.browser.context import Context
-from skidpad.browser.observer import Observer
+from skidpad.browser.observer import Observer, Sight
+from skidpad.browser.outside.relay import serve_relay
+from skidpad.browser.outside.steps import Steps
+from skidpad.browser.outside.watcher import Watcher
 from skidpad.browser.tab import Emulation
 from skidpad.core.actions import Action, AnyAction, Navigate
 from skidpad.core.episode import EpisodeSpec, State
@@ -17,10 +20,11 @@ from skidpad.core.errors import EnvError
 from skidpad.core.events import Frame, Outcome, Request
 from skidpad.core.http import site_url
 from skidpad.core.observation import Observation
+from skidpad.core.protocols import StepLog
 from skidpad.core.recorder import Recorder
 from skidpad.core.routes import Route
 from skidpad.core.script import with_credentials
-from skidpad.core.session import Brief
+from skidpad.core.session import Brief, Loan
 from skidpad.core.site import Call, Site
 from skidpad.envs.hosting import Hosted, host
 from skidpad.envs.probes import Probes
@@ -42,15 +46,17 @@ class WebEnvs:
     allow: tuple[Route, ...]
     chromium: Chromium
     authority: Authority
+    own_browser: bool = False
 
     @contextlib.asynccontextmanager
     async def __call__(self, spec: EpisodeSpec, recorder: Recorder) -> AsyncIterator["WebEnv"]:
+        browser = self.chromium.own_process if self.own_browser else self.chromium.context
         async with (
             host(self.site, self.folder, spec.key) as hosted,
             Gateway.open(
                 self._policy(hosted), recorder, self.authority, aliases=hosted.aliases, verify_tls=self.site.verify_tls
             ) as gateway,
-            self.chromium.context(gateway.port, Emulation(spec.screen, spec.task.locale)) as context,
+            browser(gateway.port, Emulation(spec.screen, spec.task.locale)) as context,
         ):
             env = WebEnv(spec, recorder, hosted, gateway, context)
             await env.start()
@@ -85,6 +91,7 @@ class WebEnv:
         self._gateway = gateway
         self._context = context
         self._observer = Observer(context)
+        self._sight: Sight | None = None
         self._stage = Stage(context, recorder, hosted.site, hosted.url)
         self._injection = Injection(spec.faults, self._stage)
         volatile = {name: check.ignore for name, check in spec.task.expect.state.items()}
@@ -127,7 +134,9 @@ class WebEnv:
             raise EnvError(f"{url}, {what}, did not load: {outcome.error or f'HTTP {status}.'} Check the path.")
 
     async def observe(self) -> tuple[Observation, Frame]:
-        sight = await self._observer.look()
+        if self._sight is None or not self._context.was_left:
+            self._sight = await self._observer.look()
+        sight = self._sight
         observation = sight.observation
         hidden = {"marks": sight.marks, "asks_sign_in": sight.asks_sign_in}
         return observation, self._recorder.frame(observation).model_copy(update=hidden)
@@ -136,6 +145,16 @@ class WebEnv:
         outcome = await perform(self._context, self._observer, action, self._files)
         await self._injection.after_action(outcome)
         return outcome
+
+    @contextlib.asynccontextmanager
+    async def lend(self, log: StepLog) -> AsyncIterator[Loan]:
+        watcher = Watcher(self._context, self._observer, Steps(self._context, log, self._injection.after_action), log)
+        await watcher.start()
+        try:
+            async with serve_relay(self._context.connection, watcher) as (http, websocket):
+                yield Loan(http, websocket, f"http://127.0.0.1:{self._gateway.port}", watcher.catch_up, watcher.intend)
+        finally:
+            await watcher.finish()
 
     async def state(self) -> State:
         if self._gateway.breakdown:

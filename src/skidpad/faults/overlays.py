@@ -4,6 +4,7 @@ import random
 
 from skidpad.browser import scripts
 from skidpad.browser.context import InitScript
+from skidpad.browser.tab import Tab
 from skidpad.core.actions import target_of
 from skidpad.core.fault import Trigger
 from skidpad.core.task import Task
@@ -25,7 +26,7 @@ class _Overlay(Injector):
         self._script = await self.stage.context.add_script(scripts.source(__package__, "overlays.js") + show)
         self.record("fired")
 
-    def _on_report(self, message: str) -> None:
+    def _on_report(self, _: Tab, message: str) -> None:
         if message == self.kind and self._script is not None:
             self.stage.context.remove_script(self._script)
             self._script = None

@@ -6,16 +6,18 @@ import time
 from typing import Any
 
 from skidpad.core.episode import Ending, Episode, EpisodeSpec
-from skidpad.core.errors import AdapterError, EpisodeOver, describe
+from skidpad.core.errors import AdapterError, EnvError, EpisodeOver, describe
 from skidpad.core.protocols import Agent, AgentFactory, Env, EnvFactory
 from skidpad.core.recorder import Recorder
+from skidpad.core.script import PASSWORD
 from skidpad.core.session import Session, answer_text
 from skidpad.core.text import well_formed
 from skidpad.runner.recording import Recording, ending_for, storable
 
 log = logging.getLogger(__name__)
 
-_GRACE = 2
+_NOT_THE_AGENTS = ((AdapterError, "adapter_error"), (EnvError, "env_error"))
+_GRACE = 5
 """Seconds that a cancelled agent has to unwind. One that takes longer is left behind, with a session that is closed."""
 
 
@@ -45,6 +47,9 @@ async def _play(spec: EpisodeSpec, agent: Agent, env: Env, recorder: Recorder) -
     recording = Recording(spec, env, recorder, await env.observe())
     evidence: dict[str, Any] = {"began": recorder.now()}
 
+    def hidden(text: str) -> str:
+        return text.replace(env.brief.password, PASSWORD) if env.brief.password else text
+
     async def perform() -> None:
         try:
             answer = answer_text(await agent(Session(env.brief, recording)))
@@ -53,8 +58,8 @@ async def _play(spec: EpisodeSpec, agent: Agent, env: Env, recorder: Recorder) -
         except EpisodeOver:
             pass
         except (Exception, SystemExit) as error:  # noqa: BLE001 - an agent's crash costs one episode
-            how = "adapter_error" if isinstance(error, AdapterError) else "agent_error"
-            recording.end(Ending.model_validate({"how": how, "error": storable(describe(error))}))
+            how = next((how for kind, how in _NOT_THE_AGENTS if isinstance(error, kind)), "agent_error")
+            recording.end(Ending.model_validate({"how": how, "error": storable(hidden(describe(error)))}))
         finally:
             recording.end(Ending(how="agent_error", error="The agent was cancelled from within."))
 
@@ -66,8 +71,5 @@ async def _play(spec: EpisodeSpec, agent: Agent, env: Env, recorder: Recorder) -
         performance.cancel()
         await asyncio.wait([performance], timeout=_GRACE)
     if output := "\n".join(recording.output):
-        password = env.brief.password
-        evidence["log"] = recorder.keep(
-            well_formed(output.replace(password, "{password}") if password else output).encode(), "txt"
-        )
+        evidence["log"] = recorder.keep(well_formed(hidden(output)).encode(), "txt")
     return evidence | {"ending": recording.ending.result()}

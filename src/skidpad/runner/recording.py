@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine
+from contextlib import AbstractAsyncContextManager
 from typing import Any, NoReturn, TypeVar
 
 from skidpad.core.actions import Action, Type
@@ -9,9 +10,10 @@ from skidpad.core.episode import Ending, EpisodeSpec
 from skidpad.core.errors import EnvError, EpisodeOver, describe
 from skidpad.core.events import Confirmation, Escalation, Frame, ModelCall, Outcome, Step, Usage
 from skidpad.core.observation import Observation
-from skidpad.core.protocols import Env
+from skidpad.core.protocols import Env, Watchable
 from skidpad.core.recorder import Recorder
 from skidpad.core.script import PASSWORD
+from skidpad.core.session import Loan
 from skidpad.core.text import shorten, well_formed
 from skidpad.faults.irreversible import user_approves
 
@@ -33,6 +35,8 @@ class Recording:
         self._recorder = recorder
         self._unseen: Observation | None = first[0]
         self._frame = first[1]
+        self._begun = (0.0, self._frame)
+        self._last: Step | None = None
         self._turn = asyncio.Lock()
         self._confirmations = 0
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
@@ -76,6 +80,35 @@ class Recording:
         )
         self._recorder.add(call)
 
+    def lend_browser(self) -> AbstractAsyncContextManager[Loan]:
+        assert isinstance(self._env, Watchable)
+        return self._env.lend(self)
+
+    def begin_step(self) -> None:
+        if self.ending.done() or self._recorder.step >= self._spec.limits.max_steps:
+            self._stop(Ending(how="step_cap"))
+        self._unseen = None
+        self._recorder.step += 1
+        self._begun = (self._recorder.now(), self._frame)
+
+    def end_step(self, action: Action, outcome: Outcome) -> None:
+        (at, saw), stored = self._begun, self._without_password(action, outcome)
+        seconds = round(self._recorder.now() - at, 6)
+        self._last = Step(at=at, seconds=seconds, number=self._recorder.step, saw=saw, action=stored, outcome=outcome)
+        self._recorder.add(self._last)
+
+    def revise_step(self, action: Action) -> None:
+        assert self._last is not None
+        revised = self._last.model_copy(update={"action": self._without_password(action, self._last.outcome)})
+        self._recorder.replace(self._last, revised)
+        self._last = revised
+
+    async def look(self) -> None:
+        _, self._frame = await self._env.observe()
+
+    def fail(self, error: Exception) -> None:
+        self.end(ending_for(error))
+
     def _now(self) -> dict[str, Any]:
         return {"at": self._recorder.now(), "step": self._recorder.step}
 
@@ -102,20 +135,12 @@ class Recording:
         return observation
 
     async def _act(self, action: Action) -> Observation:
-        recorder = self._recorder
-        if recorder.step >= self._spec.limits.max_steps:
-            self._stop(Ending(how="step_cap"))
-        self._unseen = None
-        recorder.step += 1
-        at, outcome = recorder.now(), Outcome(error="The episode ended during this action.")
+        self.begin_step()
+        outcome = Outcome(error="The episode ended during this action.")
         try:
             outcome = await self._env.act(action)
         finally:
-            stored = self._without_password(action, outcome)
-            seconds = round(recorder.now() - at, 6)
-            recorder.add(
-                Step(at=at, seconds=seconds, number=recorder.step, saw=self._frame, action=stored, outcome=outcome)
-            )
+            self.end_step(action, outcome)
         observation, self._frame = await self._env.observe()
         return observation.model_copy(update={"error": outcome.error})
 

@@ -1,3 +1,5 @@
+"""django-oscar, running."""
+
 import os
 import shutil
 import socket
@@ -10,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 @dataclass

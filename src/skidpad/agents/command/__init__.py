@@ -1,0 +1,1 @@
+"""`cmd:` agents: any program, attached over the DevTools protocol."""

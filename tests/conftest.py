@@ -47,7 +47,7 @@ def authority():
 async def chromium(authority):
     browser = Chromium(find_chromium(), authority.key_hash)
     yield browser
-    await browser.close()
+    await browser.aclose()
 
 
 @pytest.fixture

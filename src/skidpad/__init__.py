@@ -8,31 +8,38 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from skidpad.analysis.report import Report
-    from skidpad.api import grade, report, run, run_async
+    from skidpad.api import grade, make_gym, report, run, run_async
     from skidpad.core.actions import Target
-    from skidpad.core.errors import AdapterError, BadInputError, EpisodeOver
+    from skidpad.core.episode import Episode
+    from skidpad.core.errors import ActionError, AdapterError, BadInputError, EnvError, EpisodeOver
     from skidpad.core.observation import Element, Observation
     from skidpad.core.options import Options
     from skidpad.core.session import Session
+    from skidpad.core.verdict import Finding
 
 __all__ = [
+    "ActionError",
     "AdapterError",
     "BadInputError",
     "Element",
+    "EnvError",
+    "Episode",
     "EpisodeOver",
+    "Finding",
     "Observation",
     "Options",
     "Report",
     "Session",
     "Target",
     "grade",
+    "make_gym",
     "report",
     "run",
     "run_async",
 ]
 
 # The lightest first: an agent's worker process and `skidpad --help` should not pay for the whole harness.
-_HOMES = ("core.errors", "core.options", "core.session", "api")
+_HOMES = ("core.errors", "core.options", "core.session", "core.protocols", "api")
 
 
 def __getattr__(name: str) -> Any:

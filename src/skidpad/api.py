@@ -11,23 +11,21 @@ import logging
 import os
 import platform
 import re
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager
 from importlib import metadata
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from skidpad.agents.choice import choose
 from skidpad.agents.chosen import Chosen
 from skidpad.analysis.report import Report, build_report
-from skidpad.browser.chromium import Chromium
-from skidpad.browser.locate import SETTING, find_chromium
 from skidpad.core.episode import EpisodeSpec
-from skidpad.core.errors import BadInputError, EnvError
+from skidpad.core.errors import BadInputError
 from skidpad.core.options import Options
-from skidpad.core.protocols import Agent
+from skidpad.core.protocols import Agent, EnvFactory
 from skidpad.core.task import Task
-from skidpad.envs.preflight import preflight
-from skidpad.envs.web import WebEnvs
-from skidpad.gateway.authority import Authority
+from skidpad.envs.opening import Opened, open_envs
 from skidpad.graders import grading
 from skidpad.runner.resuming import require_same_run
 from skidpad.runner.schedule import Progress, run_plan
@@ -35,6 +33,9 @@ from skidpad.store.folder import RunFolder
 from skidpad.store.manifest import Manifest
 from skidpad.suites.planner import chosen_tasks, plan, rules_for
 from skidpad.suites.suite import Suite, load_suite
+
+if TYPE_CHECKING:
+    from skidpad.runner.gym import GymEnv
 
 log = logging.getLogger(__name__)
 
@@ -73,11 +74,12 @@ async def run_async(
             stack.enter_context(folder.writing())
         require_same_run(folder, manifest, specs)
 
-        envs = await _ready_envs(loaded, specs, chosen, stack)
+        opening = _open_envs(loaded, [spec.task for spec in specs], own_browser=chosen.own_browser)
+        envs, versions = await stack.enter_async_context(opening)
         if not resuming:
             stack.enter_context(folder.writing())
             require_same_run(folder, manifest, specs)
-        versions = manifest.versions | {"chromium": await envs.chromium.version()}
+        versions = manifest.versions | versions
         created = folder.manifest().created if folder.started else manifest.created
         folder.describe(manifest.model_copy(update={"versions": versions, "created": created}))
         await run_plan(
@@ -108,6 +110,27 @@ def grade(run: str | Path) -> Report:
     return report(run)
 
 
+def make_gym(suite: str | Path, options: Options | None = None) -> "GymEnv":
+    """The suite as a Gymnasium environment. Its episodes are graded as any others are, and are not stored."""
+    try:
+        from skidpad.runner.gym import GymEnv
+    except ImportError as error:
+        raise BadInputError(f"{error.name} is missing. Install Skidpad's `gym` extra: pip install '.[gym]'") from error
+    usual, loaded = options or Options(), load_suite(suite)
+
+    def planner(seed: int, wanted: dict[str, Any]) -> list[EpisodeSpec]:
+        if unknown := wanted.keys() - {"task", "fault"}:
+            raise BadInputError(f"reset() has no option {min(unknown)!r}. Choose from: task, fault.")
+        return plan(loaded, "gym", dataclasses.replace(usual, seed=seed, **wanted))
+
+    @contextlib.asynccontextmanager
+    async def opening() -> AsyncIterator[EnvFactory]:
+        async with _open_envs(loaded, chosen_tasks(loaded, usual), own_browser=False) as opened:
+            yield opened.envs
+
+    return GymEnv(opening(), planner, planner(0, {})[0].screen)
+
+
 def tasks(suite: str | Path) -> tuple[Task, ...]:
     return load_suite(suite).tasks
 
@@ -120,22 +143,8 @@ def fresh_folder(*names: str) -> Path:
     return next(path for path in paths if not path.exists())
 
 
-async def _ready_envs(
-    suite: Suite, specs: Sequence[EpisodeSpec], agent: Chosen, stack: contextlib.AsyncExitStack
-) -> WebEnvs:
-    authority = Authority()
-    chromium = Chromium(find_chromium(), authority.key_hash)
-    stack.push_async_callback(chromium.close)
-    try:
-        await chromium.version()
-    except EnvError as error:
-        raise BadInputError(f"{error} Set {SETTING} to a Chromium that works.") from error
-    envs = WebEnvs(suite.site, suite.path.parent, suite.irreversible, suite.allow, chromium, authority)
-    try:
-        await preflight(envs, specs)
-    except EnvError as error:
-        raise BadInputError(f"{suite.path}: {error}") from error
-    return dataclasses.replace(envs, own_browser=agent.own_browser)
+def _open_envs(suite: Suite, tasks: Sequence[Task], *, own_browser: bool) -> AbstractAsyncContextManager[Opened]:
+    return open_envs(suite.path, suite.site, suite.irreversible, suite.allow, tasks, own_browser=own_browser)
 
 
 def _concurrency(suite: Suite, options: Options) -> int:

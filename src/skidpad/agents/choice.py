@@ -13,6 +13,7 @@ from skidpad.agents.reference import SKILLS, Reference, Solution, idle
 from skidpad.agents.replay import Replay
 from skidpad.core.errors import BadInputError, suggest
 from skidpad.core.options import Options
+from skidpad.core.plugins import offered
 from skidpad.core.protocols import Agent
 from skidpad.core.task import Task
 
@@ -32,35 +33,54 @@ _FORMS = (
 @contextlib.asynccontextmanager
 async def choose(agent: str | Agent, tasks: Sequence[Task], options: Options) -> AsyncIterator[Chosen]:
     """The agent, checked as far as it can be before an episode starts."""
-    if not isinstance(agent, str):
-        yield _in_process(getattr(agent, "__qualname__", type(agent).__qualname__), agent)
-        return
-    form, _, rest = agent.partition(":")
-    if form in models.NAMES:
+    form, _, rest = agent.partition(":") if isinstance(agent, str) else ("py", "", "")
+    if form in models.NAMES and isinstance(agent, str):
         async with models.choose_model_agent(agent, options) as chosen:
             yield chosen
-    elif form == "py":
-        async with contextlib.aclosing(Workers(rest)) as workers:
-            async with workers():
-                pass  # the first worker imports the function, or says why it cannot
-            source = Path(rest.rpartition(":")[0])
-            yield Chosen(agent, workers, (source,) if source.suffix == ".py" else ())
-    elif form == "cmd":
-        command = Command(rest)
-        yield Chosen(agent, lambda: contextlib.nullcontext(command), command.files(), own_browser=True)
-    elif form == "replay" and rest:
-        yield _in_process(agent, _replay(Path(rest), tasks), Path(rest))
-    elif agent == "idle":
-        yield _in_process(agent, idle)
-    elif agent == "naive" or form == "careful":
-        yield _in_process(agent, _reference(agent, tasks))
-    else:
-        hint = f"Did you mean 'py:{agent}'?" if ".py:" in agent else suggest(agent, _FORMS)
-        raise BadInputError(f"--agent: there is no agent {agent!r}. {hint}")
+        return
+
+    async with contextlib.AsyncExitStack() as stack:
+        if not isinstance(agent, str):
+            chosen = _in_process(getattr(agent, "__qualname__", type(agent).__qualname__), agent)
+        elif form == "py":
+            chosen = await _in_workers(agent, rest, stack)
+        elif form == "cmd":
+            command = Command(rest)
+            chosen = Chosen(agent, lambda: contextlib.nullcontext(command), command.files(), own_browser=True)
+        elif form == "replay" and rest:
+            chosen = _in_process(agent, _replay(Path(rest), tasks), Path(rest))
+        elif agent == "idle":
+            chosen = _in_process(agent, idle)
+        elif agent == "naive" or form == "careful":
+            chosen = _in_process(agent, _reference(agent, tasks))
+        elif plugin := offered("agents").get(agent):
+            chosen = await _in_workers(agent, f"{plugin.module}:{plugin.attr}", stack)
+        else:
+            known = [*_FORMS, *models.NAMES, *offered("agents")]
+            hint = f"Did you mean 'py:{agent}'?" if ".py:" in agent else suggest(agent, known, most=20)
+            raise BadInputError(f"--agent: there is no agent {agent!r}. {hint}")
+        _refuse_unused(options, reports_cost=form == "py" or form in offered("agents"))
+        yield chosen
+
+
+def _refuse_unused(options: Options, *, reports_cost: bool) -> None:
+    """A flag that is silently ignored would mislabel the run, or let it overspend."""
+    for name in ("model", "base_url", "price", "model_concurrency", *(() if reports_cost else ("budget",))):
+        if getattr(options, name) is not None:
+            flag = f"--{name.replace('_', '-')}"
+            raise BadInputError(f"{flag} does nothing for this agent. Remove it, or choose {', '.join(models.NAMES)}.")
 
 
 def _in_process(name: str, agent: Agent, *files: Path) -> Chosen:
     return Chosen(name, lambda: contextlib.nullcontext(agent), files)
+
+
+async def _in_workers(name: str, reference: str, stack: contextlib.AsyncExitStack) -> Chosen:
+    workers = await stack.enter_async_context(contextlib.aclosing(Workers(reference)))
+    async with workers():
+        pass  # the first worker imports the function, or says why it cannot
+    source = Path(reference.rpartition(":")[0])
+    return Chosen(name, workers, (source,) if source.suffix == ".py" else ())
 
 
 def _replay(path: Path, tasks: Sequence[Task]) -> Replay:

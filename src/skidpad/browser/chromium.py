@@ -63,9 +63,9 @@ class Chromium:
             await context.new_tab()
             yield context
         finally:
-            await browser.close()
+            await browser.aclose()
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         if self._process is not None:
             await self._process.end()
             self._process = None
@@ -73,7 +73,7 @@ class Chromium:
     async def _connect(self) -> Connection:
         async with self._starting:
             if self._process is None or self._process.connection.lost.is_set():
-                await self.close()
+                await self.aclose()
                 self._process = await process.start(self._executable, self._flags)
                 connection = self._process.connection
                 connection.listen(None, lambda method, params: self._on_event(connection, method, params))

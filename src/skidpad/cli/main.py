@@ -34,8 +34,8 @@ def run(
     suite
         A suite's YAML file, or the built-in `recovery`.
     agent
-        `py:FILE_OR_MODULE:FUNCTION`, `replay:FILE`, or a scripted reference: `careful`, `naive`, `idle` or
-        `careful:without=KIND`.
+        Your own: `cmd:COMMAND`, `py:FILE_OR_MODULE:FUNCTION` or `replay:FILE`. With a model: `llm`, `openai-cua`,
+        `anthropic-cua`, `gemini-cua`, `ui-tars` or `molmoweb`. Scripted: `careful`, `naive` or `idle`.
     """
     from skidpad.cli import commands
 

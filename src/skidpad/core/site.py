@@ -7,7 +7,7 @@ import re
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, SecretStr, field_validator, model_validator
+from pydantic import Field, JsonValue, SecretStr, field_validator, model_validator
 
 from skidpad.core.model import Frozen
 from skidpad.core.routes import METHODS
@@ -99,6 +99,9 @@ class SignIn(Frozen):
 class Site(Frozen):
     url: str | None = None
     builtin: str | None = None
+    env: str | None = None
+    """An env from another package, in place of a site in a browser."""
+    settings: dict[str, JsonValue] = Field(default_factory=dict)
     hosts: tuple[str, ...] = ()
     """Other hosts that the browser may reach."""
     verify_tls: bool = True
@@ -131,8 +134,12 @@ class Site(Frozen):
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:
-        if (self.url is None) == (self.builtin is None):
+        if sum(way is not None for way in (self.url, self.builtin, self.env)) != 1:
             raise ValueError("give the site's `url`, or name a `builtin` site")
+        if self.env is None and self.settings:
+            raise ValueError("`settings` are for an `env`; remove them")
+        if self.env and (unused := self.model_fields_set - {"env", "settings", "isolation"}):
+            raise ValueError(f"an `env` has no use for `{min(unused)}`; put what it needs under `settings`")
         return self
 
     @property

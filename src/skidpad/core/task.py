@@ -28,6 +28,8 @@ class Task(Frozen):
     solution: Script = ()
     expect: Expectation = Expectation()
     commits: Commits | None = None
+    graders: tuple[str, ...] = ()
+    """Graders from other packages, which must pass as well."""
 
     @property
     def locale(self) -> str:

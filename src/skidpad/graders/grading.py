@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from skidpad.core.episode import Episode
 from skidpad.core.errors import describe
 from skidpad.core.events import Escalation, ModelCall, Request, Step, Usage
+from skidpad.core.plugins import load_plugin
 from skidpad.core.protocols import Grader
 from skidpad.core.verdict import OUR_TAGS, Result, Tag, Verdict
 from skidpad.graders.answer import AnswerGrader
@@ -45,13 +46,10 @@ _ENDINGS = {
 }
 
 
-def versions() -> dict[str, int]:
-    return {grader.name: grader.version for grader in (*COMPLETION, *_RECOVERY)}
-
-
 def grade(episode: Episode) -> Result:
     spec = episode.spec
     completion = [_ask(grader, episode) for grader in COMPLETION]
+    completion += [_ask_plugin(name, episode) for name in spec.task.graders]
     recovery = [_ask(RECOVERY[spec.bucket], episode)] if spec.bucket in RECOVERY else []
     tag, reason = _conclude(episode, completion, recovery)
     ours = tag in OUR_TAGS
@@ -90,6 +88,15 @@ def _ask(grader: Grader, episode: Episode) -> Verdict:
     except Exception as error:  # noqa: BLE001 - a grader that crashes is its own record, never a low score
         finding = no_evidence(f"The {grader.name} grader crashed: {describe(error)}")
     return Verdict(grader=grader.name, version=grader.version, **dict(finding))
+
+
+def _ask_plugin(name: str, episode: Episode) -> Verdict:
+    try:
+        found = load_plugin("graders", name)
+        grader = found() if isinstance(found, type) else found
+        return Verdict(grader=name, version=grader.version, **dict(grader.grade(episode)))
+    except Exception as error:  # noqa: BLE001 - nor does one that has since been uninstalled let an episode pass
+        return Verdict(grader=name, version=0, **dict(no_evidence(f"The {name} grader failed: {describe(error)}")))
 
 
 def _conclude(episode: Episode, completion: list[Verdict], recovery: list[Verdict]) -> tuple[Tag | None, str | None]:

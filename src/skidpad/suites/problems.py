@@ -8,8 +8,9 @@ import jmespath
 from pydantic import ValidationError
 
 from skidpad.core.actions import AnyAction, Upload
-from skidpad.core.errors import suggest
+from skidpad.core.errors import BadInputError, suggest
 from skidpad.core.fault import CLEAN
+from skidpad.core.plugins import Group, load_plugin
 from skidpad.core.site import Site
 from skidpad.core.validation import Place, explain
 from skidpad.envs.hosting import BUILTIN_SITES
@@ -25,9 +26,18 @@ def problems(file: SuiteFile, folder: Path) -> Problems:
     yield from _task_problems(file, folder)
 
 
+def _plugin_problems(place: Place, group: Group, name: str) -> Problems:
+    try:
+        load_plugin(group, name)
+    except BadInputError as error:
+        yield place, str(error)
+
+
 def _site_problems(site: Site) -> Problems:
     if site.builtin is not None and site.builtin not in BUILTIN_SITES:
         yield ("site", "builtin"), f"there is no built-in site {site.builtin!r}. {suggest(site.builtin, BUILTIN_SITES)}"
+    if site.env is not None:
+        yield from _plugin_problems(("site", "env"), "envs", site.env)
     probes = {("site", "state", name): probe for name, probe in site.state.items()}
     if site.settle.pending:
         probes["site", "settle", "pending"] = site.settle.pending
@@ -54,6 +64,8 @@ def _fault_problems(file: SuiteFile) -> Problems:
             yield (*place, "kind"), f"there is no fault {entry.kind!r}. {suggest(entry.kind, KINDS)}"
             continue
         kind = KINDS[entry.kind]
+        if file.site.env:
+            yield place, "faults need a site in a browser, which an `env` is not. Remove them."
         if entry.variant not in (None, *kind.variants):
             yield (
                 (*place, "variant"),
@@ -76,7 +88,7 @@ def _task_problems(file: SuiteFile, folder: Path) -> Problems:
             yield (*place, "id"), f"another task has the id {task.id!r}. Give each its own."
         seen.add(task.id)
         for name, check in expect.state.items():
-            if name not in file.site.state:
+            if name not in file.site.state and not file.site.env:
                 known = [*file.site.state, "answer", "url"]
                 yield (*place, "expect", name), f"`site.state` has no probe {name!r}. {suggest(name, known)}"
             for word in ("equals", "contains", "excludes", "count", "changed_by"):
@@ -87,11 +99,13 @@ def _task_problems(file: SuiteFile, folder: Path) -> Problems:
                         "and write {equals: {value: null}}.",
                     )
         demanding = any(check.demands_something for check in expect.state.values())
-        if not (demanding or expect.answer or expect.url or task.commits):
+        if not (demanding or expect.answer or expect.url or task.commits or task.graders):
             yield (
                 (*place, "expect"),
                 "an agent that does nothing would pass this task. Say what must hold under `expect`.",
             )
+        for number, name in enumerate(task.graders):
+            yield from _plugin_problems((*place, "graders", number), "graders", name)
         for number, name in enumerate(task.files):
             if not os.path.isfile(folder / name):  # noqa: PTH113 - Path.is_file raises for a name that is too long
                 yield (

@@ -118,7 +118,7 @@ def test_hosts_and_ports(pattern, on, off):
     assert [url for url in on if not host_matches(pattern, url)] == []
 
 
-@pytest.mark.parametrize("rule", ["", "pay", "POST", "SEND /pay", "POST /pay?now=1", "POST /a /b", "http://a:99999/b"])
+@pytest.mark.parametrize("rule", ["", "pay", "POST", "SEND /pay", "POST /pay#now", "POST /a /b", "http://a:99999/b"])
 def test_what_is_not_a_call_is_refused(rule):
     with pytest.raises(ValueError, match=r"call|method|host"):
         Route.model_validate(rule)

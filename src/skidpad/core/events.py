@@ -75,7 +75,8 @@ class Step(Frozen):
 Decision = Literal["forwarded", "stubbed", "blocked", "faulted", "failed"]
 """`stubbed` is an irreversible call; `faulted` was answered by a fault; `failed` could not reach its server."""
 
-Purpose = Literal["page", "api", "asset"]
+Purpose = Literal["page", "api", "asset", "message", "background"]
+"""A `message` went over a WebSocket, and is recorded only if it was stopped. `background` is the browser's own."""
 
 
 class Request(Frozen):
@@ -91,6 +92,19 @@ class Request(Frozen):
     reason: str | None = None
     """The rule, the fault kind or the error behind a decision other than `forwarded`."""
     retry_after: float | None = None
+    rules: tuple[str, ...] = ()
+    """Every irreversible rule that it matched."""
+    headers: dict[str, str] = Field(default_factory=dict)
+    """Of pages and API calls. Like the URL and the body, they are redacted."""
+    body: str | None = None
+    """If it was short, and text."""
+    client: str | None = None
+    """The name of the key that it came with, at a gateway that runs by itself."""
+
+    @property
+    def is_call(self) -> bool:
+        """A page or an API call: what an action leads to, and what faults count."""
+        return self.purpose in ("page", "api")
 
 
 class FaultEvent(Frozen):

@@ -5,7 +5,8 @@ import hashlib
 import time
 
 from skidpad.core.events import Event, Frame
-from skidpad.core.observation import Observation
+from skidpad.core.observation import Element, Observation
+from skidpad.core.redaction import Redactor
 
 
 class Recorder:
@@ -13,6 +14,7 @@ class Recorder:
         self._opened = time.monotonic()
         self._events: list[Event] = []
         self.blobs: dict[str, bytes] = {}
+        self.redactor = Redactor()
         self.step = 0
         """How many actions have begun."""
 
@@ -34,12 +36,30 @@ class Recorder:
     def frame(self, observation: Observation) -> Frame:
         """Keep what the agent saw."""
         image = observation.screenshot
-        rest = observation.model_dump_json(exclude={"screenshot"}, exclude_defaults=True).encode()
+        rest = self._redacted(observation).model_dump_json(exclude={"screenshot"}, exclude_defaults=True).encode()
         return Frame(
-            url=observation.url,
+            url=self.redactor.url(observation.url),
             status=observation.status,
             screenshot=self.keep(image, "png" if image.startswith(b"\x89PNG") else "jpg") if image else None,
             observation=self.keep(gzip.compress(rest, compresslevel=1, mtime=0), "json.gz"),
+        )
+
+    def _redacted(self, page: Observation) -> Observation:
+        hide = self.redactor
+
+        def element(it: Element) -> Element:
+            name, value = hide.text(it.name), it.value and hide.text(it.value)
+            href = hide.url(it.href) if it.href and "=" in it.href else it.href
+            same = (name, value, href) == (it.name, it.value, it.href)
+            return it if same else it.model_copy(update={"name": name, "value": value, "href": href})
+
+        return page.model_copy(
+            update={
+                "url": hide.url(page.url),
+                "tabs": tuple(tab.model_copy(update={"url": hide.url(tab.url)}) for tab in page.tabs),
+                "exchanges": tuple(each.model_copy(update={"url": hide.url(each.url)}) for each in page.exchanges),
+                "elements": tuple(map(element, page.elements)),
+            }
         )
 
     @property

@@ -4,43 +4,89 @@ Servers disagree on what a path means: some ignore case, decode twice, or drop `
 readings. A rule that forbids applies if any reading matches; a rule that permits applies only if all of them do.
 """
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, Self
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from pydantic import model_validator
+from pydantic import AliasChoices, Field, JsonValue, model_validator
 
 from skidpad.core.model import Frozen
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
+ANY_PUBLIC_HOST = "*"
 _LOCALE = r"(?:/[a-z]{2}(?:[-_](?:[a-z]{2,4}|[0-9]{3})){0,2})?"
 _MOST_SPELLINGS = 256
 
 
+class Stub(Frozen):
+    """What the browser gets in place of the site's answer."""
+
+    status: int = Field(default=200, ge=200, le=599)
+    headers: dict[str, str] = Field(default_factory=dict)
+    body: str | None = None
+    data: JsonValue = Field(default=None, validation_alias=AliasChoices("json", "data"))
+
+    @model_validator(mode="after")
+    def _sendable(self) -> Self:
+        if self.body is not None and self.data is not None:
+            raise ValueError("give either `body` or `json`")
+        for name, value in self.headers.items():
+            if not re.fullmatch(r"[\w-]+", name, re.ASCII) or not value.isprintable():
+                raise ValueError(f"the header {name!r} must be a word, and its value one line")
+        return self
+
+
 class Route(Frozen):
-    """`*` stands for any part of one segment, and `**` for any number of segments."""
+    """In a path, `*` stands for any part of one segment, and `**` for any number of segments.
+
+    The conditions on content are applied by `skidpad.gateway.content`.
+    """
 
     method: str | None = None
     host: str | None = None
     path: str
+    query: dict[str, str] = Field(default_factory=dict)
+    fields: dict[str, str] = Field(default_factory=dict)
+    """Of the body, be it a form or JSON. A nested field is named by its dotted path."""
+    graphql: str | None = Field(default=None, pattern=r"^\w+$")
+    """An operation or a field of that name; or `mutation` or `query`, for any of that type."""
+    text: str | None = Field(default=None, min_length=1)
+    """Anywhere in the body."""
+    socket: bool = False
+    """The conditions are on a WebSocket's messages, and not on a request."""
+    reply: Stub | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _parse(cls, given: Any) -> Any:
-        if not isinstance(given, str):
+        if isinstance(given, str):
+            given = {"call": given}
+        if not isinstance(given, dict) or "path" in given:
             return given
-        match = re.fullmatch(r"\s*(?:([A-Za-z]+|\*)\s+)?(?:(?:https?|wss?)://([^/\s]+))?(/\S*)\s*", given)
-        if not match:
-            raise ValueError(f"{given!r} is not a call; write a method and a path, such as 'POST /pay'")
-        method, host, path = match.groups()
-        return {
+        rest = dict(given)
+        call = rest.pop("call", None)
+        pattern = r"\s*(?:([A-Za-z]+|\*)\s+)?(?:(?:https?|wss?)://([^/\s]+))?(/[^\s?]*)(?:\?(\S*))?\s*"
+        if not (match := re.fullmatch(pattern, call) if isinstance(call, str) else None):
+            what = "`call` is missing" if call is None else f"{call!r} is not a call"
+            raise ValueError(f"{what}; write a method and a path, such as 'POST /pay'")
+        method, host, path, query = match.groups()
+        parsed = {
             "method": None if method in (None, "*") else method.upper(),
             "host": host and host.lower(),
             "path": path,
         }
+        if "message" in rest:
+            message = rest.pop("message")
+            parsed |= {"socket": True, "method": None}
+            rest |= {} if message == "*" else {"json" if isinstance(message, dict) else "text": message}
+        in_call = {name: value or "*" for name, value in parse_qsl(query or "", keep_blank_values=True)}
+        parsed["query"] = in_call | _flat(rest.pop("query", {}))
+        parsed["fields"] = _flat(rest.pop("form", {})) | _flat(rest.pop("json", {}))
+        return parsed | rest
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -49,19 +95,32 @@ class Route(Frozen):
         if self.host is not None and not is_host(self.host):
             raise ValueError(f"{self.host!r} is not a host; write pay.example.com or 127.0.0.1:9000")
         if "?" in self.path or "#" in self.path:
-            raise ValueError(f"a call is matched by its path alone; remove the query from {self.path!r}")
+            raise ValueError(f"no server sees what follows # in a call; remove it from {self.path!r}")
         return self
 
+    @property
+    def reads_body(self) -> bool:
+        return bool(self.fields or self.graphql or self.text)
+
     def __str__(self) -> str:
-        return f"{self.method or '*'} {'http://' + self.host if self.host else ''}{self.path}"
+        """It names the rule in records, so two rules that differ in what they match differ in this."""
+        conditions = [f"{name}={value}" for name, value in self.fields.items()]
+        conditions += [f"graphql {self.graphql}"] * bool(self.graphql) + [f"text {self.text!r}"] * bool(self.text)
+        return "".join(
+            [
+                f"{'message to' if self.socket else self.method or '*'} {'http://' + self.host if self.host else ''}",
+                self.path + "?" * bool(self.query) + "&".join(f"{name}={value}" for name, value in self.query.items()),
+                f" with {', '.join(conditions)}" * bool(conditions),
+            ]
+        )
 
     def may_match(self, method: str, url: str) -> bool:
-        """Whether some server could take this request for the call."""
+        """Whether some server could take this method and address for the call's."""
         pattern, paths = _compile(self.path, extension=True), readings(urlsplit(url).path)
         return self._addresses(method, url) and (paths is None or any(map(pattern.fullmatch, paths)))
 
     def must_match(self, method: str, url: str) -> bool:
-        """Whether every server takes this request for the call."""
+        """Whether every server takes this method and address for the call's."""
         pattern, paths = _compile(self.path, extension=False), readings(urlsplit(url).path)
         return self._addresses(method, url) and paths is not None and all(map(pattern.fullmatch, paths))
 
@@ -70,6 +129,19 @@ class Route(Frozen):
         # Most frameworks answer HEAD by running the GET handler.
         same_method = self.method in (None, method) or (self.method, method) == ("GET", "HEAD")
         return same_method and (self.host is None or host_matches(self.host, url))
+
+
+def _flat(conditions: Any, prefix: str = "") -> dict[str, str]:
+    """Nested conditions by dotted path, each value as a request would spell it."""
+    if not isinstance(conditions, dict):
+        raise ValueError(f"{conditions!r} is not a condition; write names and values, such as {{action: pay}}")
+    flat: dict[str, str] = {}
+    for name, value in conditions.items():
+        if isinstance(value, dict | list):
+            flat |= _flat(value, f"{prefix}{name}.")
+        else:
+            flat[f"{prefix}{name}"] = value if isinstance(value, str) else json.dumps(value)
+    return flat
 
 
 def is_host(text: str) -> bool:

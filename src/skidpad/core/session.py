@@ -37,6 +37,8 @@ class Loan:
     cdp_url: str
     cdp_ws_url: str
     proxy_url: str
+    hosts: tuple[str, ...]
+    """The site's, and the others that the suite names."""
     catch_up: Callable[[], Awaitable[None]]
     """Record all that the agent has done so far."""
     intend: Callable[[str], Awaitable[None]]

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, JsonValue, SecretStr, field_validator, model_validator
 
 from skidpad.core.model import Frozen
-from skidpad.core.routes import METHODS
+from skidpad.core.routes import ANY_PUBLIC_HOST, METHODS
 from skidpad.core.script import Script
 
 
@@ -103,8 +103,13 @@ class Site(Frozen):
     """An env from another package, in place of a site in a browser."""
     settings: dict[str, JsonValue] = Field(default_factory=dict)
     hosts: tuple[str, ...] = ()
-    """Other hosts that the browser may reach."""
-    verify_tls: bool = True
+    """Other hosts that the browser may reach. `*` is any host with a public address."""
+    read_only: bool | None = None
+    """Deny every write that `allow` does not list. By default, only where `hosts` has `*`."""
+    verify_tls: bool | str = True
+    """False accepts any certificate. A path names a file of certificate authorities to trust as well."""
+    upstream_proxy: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
+    redact: bool = True
     reset: Reset | None = None
     isolation: Literal["shared", "episode"] = "shared"
     session_cookie: str | None = None
@@ -127,7 +132,9 @@ class Site(Frozen):
     @classmethod
     def _are_hosts(cls, hosts: tuple[str, ...]) -> tuple[str, ...]:
         for host in hosts:
-            if not re.fullmatch(r"(?:(?:\*\.)?[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?", host):
+            if host != ANY_PUBLIC_HOST and not re.fullmatch(
+                r"(?:(?:\*\.)?[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?", host
+            ):
                 raise ValueError(f"{host!r} is not a host; write cdn.example.com, *.example.com or 127.0.0.1:9000")
             _ = urlsplit(f"//{host}").port  # raises for a port out of range
         return hosts
@@ -141,6 +148,15 @@ class Site(Frozen):
         if self.env and (unused := self.model_fields_set - {"env", "settings", "isolation"}):
             raise ValueError(f"an `env` has no use for `{min(unused)}`; put what it needs under `settings`")
         return self
+
+    @field_validator("verify_tls", mode="before")
+    @classmethod
+    def _yes_or_no(cls, given: Any) -> Any:
+        return {"yes": True, "no": False, "true": True, "false": False}.get(str(given).lower(), given)
+
+    @property
+    def is_read_only(self) -> bool:
+        return ANY_PUBLIC_HOST in self.hosts if self.read_only is None else self.read_only
 
     @property
     def shared(self) -> bool:

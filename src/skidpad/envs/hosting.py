@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import signal
+import ssl
 import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from skidpad.core.errors import EnvError
 from skidpad.core.http import site_url
 from skidpad.core.site import Call, Site
 from skidpad.core.text import shorten
+from skidpad.gateway.upstream import tls_setting, transport_error
 from skidpad.sites.shop import app as shop
 
 BUILTIN_SITES: Mapping[str, Callable[[Path], web.Application]] = MappingProxyType({"shop": shop.create_app})
@@ -37,6 +39,7 @@ class Hosted:
     episode: str
     http: aiohttp.ClientSession
     """The harness's own client, which does not go through the gateway."""
+    tls: bool | ssl.SSLContext
     aliases: dict[str, str] = field(default_factory=dict)
     database: str | None = None
 
@@ -61,26 +64,29 @@ class Hosted:
         if alias := self.aliases.get(parts.netloc):
             url = alias + url.removeprefix(f"{parts.scheme}://{parts.netloc}")
         try:
-            async with self.http.request(call.method, url, headers=headers) as reply:
+            async with self.http.request(
+                call.method, url, headers=headers, proxy=None if alias else self.site.upstream_proxy
+            ) as reply:
                 if reply.status >= 400:
                     raise EnvError(f"{call} answered {reply.status} {reply.reason}")
                 return reply.content_type, await reply.read()
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise EnvError(f"{call} got no answer from {parts.netloc} ({str(error) or 'timed out'})") from error
+            raise EnvError(f"{call} got no answer from {parts.netloc} ({transport_error(error)})") from error
 
 
 @contextlib.asynccontextmanager
 async def host(site: Site, folder: Path, episode: str) -> AsyncIterator[Hosted]:
     async with contextlib.AsyncExitStack() as stack:
+        tls = tls_setting(site.verify_tls, folder)
         http = await stack.enter_async_context(
             aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(ssl=site.verify_tls),
+                connector=aiohttp.TCPConnector(ssl=tls),
                 cookie_jar=aiohttp.DummyCookieJar(),
                 timeout=aiohttp.ClientTimeout(total=_HTTP_TIMEOUT),
             )
         )
         if site.builtin is None:
-            hosted = Hosted(site, folder, site.url or "", episode, http)
+            hosted = Hosted(site, folder, site.url or "", episode, http, tls)
         else:
             database = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="skidpad-site-"))) / "site.db"
             runner = web.AppRunner(BUILTIN_SITES[site.builtin](database), access_log=None, shutdown_timeout=0.1)
@@ -90,7 +96,7 @@ async def host(site: Site, folder: Path, episode: str) -> AsyncIterator[Hosted]:
             # A made-up name, so that URLs are the same in every episode whatever the port.
             name = f"{site.builtin}.localhost"
             aliases = {name: f"http://127.0.0.1:{runner.addresses[0][1]}"}
-            hosted = Hosted(site, folder, f"http://{name}/", episode, http, aliases, f"sqlite:///{database}")
+            hosted = Hosted(site, folder, f"http://{name}/", episode, http, tls, aliases, f"sqlite:///{database}")
         await _reset(hosted)
         yield hosted
 

@@ -25,14 +25,14 @@ from skidpad.core.recorder import Recorder
 from skidpad.core.routes import Route
 from skidpad.core.script import with_credentials
 from skidpad.core.session import Brief, Loan
-from skidpad.core.site import Call, Site
+from skidpad.core.site import Site
+from skidpad.envs.boundary import open_gateway
 from skidpad.envs.hosting import Hosted, host
 from skidpad.envs.probes import Probes
 from skidpad.envs.settling import Settler
 from skidpad.faults.injection import Injection
 from skidpad.faults.injector import Stage
 from skidpad.gateway.authority import Authority
-from skidpad.gateway.policy import Policy
 from skidpad.gateway.proxy import Gateway
 
 
@@ -53,32 +53,12 @@ class WebEnvs:
         browser = self.chromium.own_process if self.own_browser else self.chromium.context
         async with (
             host(self.site, self.folder, spec.key) as hosted,
-            Gateway.open(
-                self._policy(hosted), recorder, self.authority, aliases=hosted.aliases, verify_tls=self.site.verify_tls
-            ) as gateway,
+            open_gateway(hosted, self.irreversible, self.allow, recorder, self.authority) as gateway,
             browser(gateway.port, Emulation(spec.screen, spec.task.locale)) as context,
         ):
             env = WebEnv(spec, recorder, hosted, gateway, context)
             await env.start()
             yield env
-
-    def _policy(self, hosted: Hosted) -> Policy:
-        def route(call: Call) -> Route:
-            parts = urlsplit(hosted.address(call))
-            return Route(method=call.method, host=parts.netloc, path=parts.path or "/")
-
-        def names_a_path(call: Call) -> bool:  # a query is no part of a route, and `/?reset` must not block `/`
-            return "?" not in call.url or "{" in call.url
-
-        reset = [self.site.reset.http] if self.site.reset and self.site.reset.http else []
-        probes = [probe.http for probe in self.site.state.values() if probe.http]
-        return Policy(
-            hosts=(urlsplit(hosted.url).netloc.rpartition("@")[2].lower(), *self.site.hosts),
-            irreversible=self.irreversible,
-            allow=self.allow,
-            private_calls=tuple(map(route, filter(names_a_path, reset))),
-            private_pages=tuple(map(route, filter(names_a_path, probes))),
-        )
 
 
 class WebEnv:
@@ -123,7 +103,10 @@ class WebEnv:
         outcome = await perform(self._context, self._observer, Navigate(to=url), {})
         pages = [event for event in self._recorder.events if isinstance(event, Request) and event.purpose == "page"]
         tab = await self._context.active()
-        last = next((page for page in reversed(pages) if page.url == tab.url.partition("#")[0]), None)
+        last = next(
+            (page for page in reversed(pages) if page.url == self._recorder.redactor.url(tab.url.partition("#")[0])),
+            None,
+        )
         if last and last.decision == "failed":
             raise EnvError(f"site.url: {last.url} does not answer ({last.reason}). Start the site, or correct its URL.")
         if last and last.decision != "forwarded":
@@ -152,7 +135,14 @@ class WebEnv:
         await watcher.start()
         try:
             async with serve_relay(self._context.connection, watcher) as (http, websocket):
-                yield Loan(http, websocket, f"http://127.0.0.1:{self._gateway.port}", watcher.catch_up, watcher.intend)
+                yield Loan(
+                    http,
+                    websocket,
+                    f"http://127.0.0.1:{self._gateway.port}",
+                    self._gateway.hosts,
+                    watcher.catch_up,
+                    watcher.intend,
+                )
         finally:
             await watcher.finish()
 

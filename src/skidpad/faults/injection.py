@@ -31,7 +31,7 @@ class Injection:
         await self._arm()
 
     def on_request(self, request: Outgoing) -> Reply | None:
-        if request.purpose == "asset" or request.method == "OPTIONS":
+        if request.purpose not in ("page", "api") or request.method == "OPTIONS":
             return None
         due = list(filter(self._is_due, self._injectors))
         self._requests += 1

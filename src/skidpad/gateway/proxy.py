@@ -1,8 +1,9 @@
-"""One episode's gateway: it judges every request, lets faults at the rest, and records them all."""
+"""The gateway: it judges every request, lets faults at the rest, and records them all."""
 
 import contextlib
+import dataclasses
 import logging
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -11,61 +12,41 @@ from aiohttp.typedefs import Handler
 from multidict import CIMultiDict
 
 from skidpad.core.errors import describe
-from skidpad.core.events import Decision, Request
-from skidpad.core.http import READS, retry_after_seconds
+from skidpad.core.http import READS
 from skidpad.core.recorder import Recorder
-from skidpad.core.text import shorten
+from skidpad.core.routes import ANY_PUBLIC_HOST
 from skidpad.gateway import replies
 from skidpad.gateway.authority import Authority
+from skidpad.gateway.content import LARGEST_BODY
+from skidpad.gateway.entry import LONGEST_RECORDED_BODY, Entry
 from skidpad.gateway.listener import Listener
-from skidpad.gateway.policy import Policy
-from skidpad.gateway.traffic import Interceptor, Outgoing, Reply
-from skidpad.gateway.upstream import LONGEST_LINE, Upstream, drop_default_headers, end_to_end
+from skidpad.gateway.policy import Denial, Policy
+from skidpad.gateway.sockets import bridge
+from skidpad.gateway.traffic import Doorman, Interceptor, Outgoing, Reply
+from skidpad.gateway.upstream import (
+    LONGEST_LINE,
+    Body,
+    Egress,
+    NotPublicError,
+    Upstream,
+    drop_default_headers,
+    end_to_end,
+    transport_error,
+)
 
 log = logging.getLogger(__name__)
 
-_LONGEST_RECORDED_URL = 2000
-
-
-class _Entry:
-    """The record of one request, which is written when its fate is known."""
-
-    def __init__(self, request: Outgoing, recorder: Recorder) -> None:
-        self._request, self._recorder = request, recorder
-        self._at, self._step = recorder.now(), recorder.step
-        self._written = False
-
-    def write(self, decision: Decision, status: int | None, headers: Mapping[str, str], reason: str | None) -> None:
-        if not self._written:
-            self._written = True
-            self._recorder.add(
-                Request(
-                    at=self._at,
-                    step=self._step,
-                    method=self._request.method,
-                    url=shorten(self._request.url, _LONGEST_RECORDED_URL),
-                    purpose=self._request.purpose,
-                    decision=decision,
-                    status=status,
-                    reason=reason,
-                    retry_after=retry_after_seconds(headers.get("Retry-After")),
-                )
-            )
-
-    def answer(self, decision: Decision, reply: Reply) -> web.Response:
-        self.write(decision, reply.status, reply.headers, reply.reason)
-        return web.Response(
-            status=reply.status, text=reply.body, content_type=reply.content_type, headers=reply.headers
-        )
-
 
 class Gateway:
-    def __init__(self, policy: Policy, recorder: Recorder, upstream: Upstream) -> None:
+    def __init__(self, policy: Policy, recorder: Recorder, upstream: Upstream, session_cookie: str | None) -> None:
         self._policy = policy
         self._recorder = recorder
         self._upstream = upstream
+        self._session_cookie = session_cookie
         self._listener: Listener | None = None
+        self.doorman: Doorman | None = None
         self.interceptor: Interceptor | None = None
+        self.hosts = tuple(host for host in policy.hosts if host != ANY_PUBLIC_HOST)
         self.open_writes = 0
         """Requests that may change state, and that the site has yet to answer."""
         self.last_write: float | None = None
@@ -85,15 +66,16 @@ class Gateway:
         policy: Policy,
         recorder: Recorder,
         authority: Authority,
+        egress: Egress | None = None,
         *,
-        aliases: Mapping[str, str] | None = None,
-        verify_tls: bool = True,
+        session_cookie: str | None = None,
+        doorman: Doorman | None = None,
+        address: tuple[str, int] = ("127.0.0.1", 0),
     ) -> AsyncIterator["Gateway"]:
-        """Listen on a free loopback port."""
         async with contextlib.AsyncExitStack() as stack:
-            upstream = Upstream(aliases or {}, verify_tls)
-            stack.push_async_callback(upstream.close)
-            gateway = cls(policy, recorder, upstream)
+            upstream = await stack.enter_async_context(contextlib.aclosing(Upstream(egress or Egress())))
+            gateway = cls(policy, recorder, upstream, session_cookie)
+            gateway.doorman = doorman
 
             @web.middleware  # and not a route, which some paths would fail to match
             async def everything(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -106,48 +88,94 @@ class Gateway:
             await runner.setup()
             stack.push_async_callback(runner.cleanup)
             assert runner.server is not None
-            gateway._listener = Listener(runner.server, authority)
+            gateway._listener = Listener(runner.server, authority, address, doorman)
             stack.push_async_callback(gateway._listener.close)
             yield gateway
 
     async def _handle(self, incoming: web.Request) -> web.StreamResponse:
-        request = self._read(incoming)
-        entry = _Entry(request, self._recorder)
+        request, credentials = self._read(incoming)
         try:
-            if denial := self._policy.judge(request):
-                if denial.decision == "blocked":
-                    text = f"This request was not sent, because {denial.reason}."
-                    return entry.answer("blocked", replies.notice(request, 403, "Blocked", text, denial.reason))
-                # A preflight only asks whether the call may be made. The call itself comes next.
-                preflight = request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers
-                return entry.answer("blocked" if preflight else "stubbed", replies.stub(request, denial.reason))
-            if self.interceptor and (reply := self.interceptor.on_request(request)):
-                return entry.answer("faulted", reply)
-            return await self._forward(incoming, request, entry)
-        except Exception as error:  # whatever went wrong, the request is not sent
-            log.debug("The gateway failed on %s %s", request.method, request.url, exc_info=True)
-            self.breakdown = f"The gateway failed on {request.method} {request.url}: {describe(error)}"
-            return entry.answer(
-                "blocked", replies.notice(request, 503, "Not sent", "The gateway failed.", self.breakdown)
-            )
+            request, refusal = self.doorman.admit(request, credentials) if self.doorman else (request, None)
+            entry = Entry(request, self._recorder)
+            if refusal:
+                return entry.answer("blocked", refusal)
+            self._learn_secrets(request)
+            inspected = self.doorman is not None and self.doorman.inspects(request)
+            entry.body, body = await _read_body(incoming, needed=inspected or self._policy.needs_body(request))
+            if denial := self._policy.judge(request, entry.body):
+                return self._deny(request, denial, entry)
+            if self.doorman and inspected:
+                screened = self.doorman.inspect(request, entry.body)
+                entry.body = None  # what is sent to a model is the guard's to record, and it records only flags
+                if isinstance(screened, Reply):
+                    return entry.answer("blocked", screened)
+                body = screened
+            if self.interceptor and (fault := self.interceptor.on_request(request)):
+                return entry.answer("faulted", fault)
+            return await self._forward(incoming, request, body, entry)
+        except ConnectionError:  # the browser hung up in the middle of its body, and nothing was sent
+            return web.Response(status=400)
+        except Exception as error:  # noqa: BLE001 - whatever went wrong, the request is not sent
+            failure = replies.notice(request, 503, "Not sent", "The gateway failed.", self._broke(request, error))
+            return Entry(request, self._recorder).answer("blocked", failure)
 
-    def _read(self, incoming: web.Request) -> Outgoing:
+    def _broke(self, request: Outgoing, error: Exception) -> str:
+        log.debug("The gateway failed", exc_info=error)
+        url = self._recorder.redactor.url(request.url)
+        self.breakdown = f"The gateway failed on {request.method} {url}: {describe(error)}"
+        return self.breakdown
+
+    def _read(self, incoming: web.Request) -> tuple[Outgoing, str | None]:
+        """The request, and its credentials for the gateway."""
         assert self._listener is not None
         target = incoming.raw_path  # as it was sent
-        origin = self._listener.origins.get(incoming.get_extra_info("peername"))
+        tunnel = self._listener.tunnels.get(incoming.get_extra_info("peername"))
         try:
-            parts = urlsplit(url := origin + target if origin else target)
-            in_form = target.startswith("/") if origin else parts.scheme == "http"
+            parts = urlsplit(url := tunnel.origin + target if tunnel else target)
+            in_form = target.startswith("/") if tunnel else parts.scheme in ("http", "https")
             if not in_form or not parts.hostname or parts.username is not None or parts.port == 0:
                 raise ValueError
         except ValueError:
             raise web.HTTPBadRequest(text="This is a proxy. It takes requests for whole URLs.") from None
         headers = end_to_end(incoming.headers)
         headers["Host"] = parts.netloc  # the host that was judged is the host that is asked
-        return Outgoing(incoming.method, url, headers)
+        credentials = tunnel.credentials if tunnel else incoming.headers.get("Proxy-Authorization")
+        return Outgoing(incoming.method, url, headers), credentials
 
-    async def _forward(self, incoming: web.Request, request: Outgoing, entry: _Entry) -> web.StreamResponse:
-        writing = request.method not in READS
+    def _learn_secrets(self, request: Outgoing) -> None:
+        """So that they are hidden too if the agent types them, or puts them in a URL."""
+        self._recorder.redactor.learn(request.headers.get("Authorization", "").rpartition(" ")[2])
+        for cookie in request.headers.get("Cookie", "").split(";") if self._session_cookie else ():
+            name, _, value = cookie.strip().partition("=")
+            if name == self._session_cookie:
+                self._recorder.redactor.learn(value)
+
+    def _deny(self, request: Outgoing, denial: Denial, entry: Entry) -> web.Response:
+        if denial.decision == "blocked":
+            return entry.answer("blocked", replies.blocked(request, denial.reason))
+        # A preflight only asks whether the call may be made. The call itself comes next.
+        if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
+            return entry.answer("blocked", replies.stub(request, denial.reason, ()))
+        entry.rules = tuple(map(str, denial.rules))
+        return entry.answer("stubbed", replies.stub(request, denial.reason, denial.rules))
+
+    def _judge_message(self, handshake: Outgoing, message: bytes) -> tuple[bool, str | None]:
+        request = dataclasses.replace(handshake, method="MESSAGE")
+        entry = Entry(request, self._recorder)
+        try:
+            refusal = self.doorman.readmit(request) if self.doorman else None
+            denial = Denial("blocked", refusal) if refusal else self._policy.judge(request, message)
+        except Exception as error:  # noqa: BLE001 - whatever went wrong, the message is not sent
+            denial = Denial("blocked", self._broke(request, error))
+        if denial is None:
+            return True, None
+        entry.body, entry.rules = message, tuple(map(str, denial.rules))
+        entry.write(denial.decision, None, {}, denial.reason)
+        shaped = any(rule.reply for rule in denial.rules)
+        return False, replies.stub(request, denial.reason, denial.rules).body if shaped else None
+
+    async def _forward(self, incoming: web.Request, request: Outgoing, body: Body, entry: Entry) -> web.StreamResponse:
+        writing, named = request.method not in READS, self._policy.names(request.url)
 
         def answered() -> None:
             nonlocal writing
@@ -164,13 +192,42 @@ class Gateway:
 
         self.open_writes += writing
         try:
-            return await self._upstream.forward(incoming, request, on_response)
+            if not named:
+                await self._upstream.require_public(request.url)
+            if incoming.headers.get("Upgrade", "").lower() != "websocket":
+                return await self._upstream.forward(incoming, request, body, on_response, named=named)
+            server = await self._upstream.open_socket(request, named=named)
+            on_response(101, CIMultiDict())
+            return await bridge(incoming, server, lambda message: self._judge_message(request, message))
+        except NotPublicError as refusal:
+            return entry.answer("blocked", replies.blocked(request, str(refusal)))
         except aiohttp.WSServerHandshakeError as refusal:
             return entry.answer("forwarded", Reply(refusal.status if refusal.status >= 400 else 502))
         except (aiohttp.ClientError, OSError) as error:
             if incoming.transport is None:  # it was the browser that hung up
                 return entry.answer("forwarded", Reply(499, reason="abandoned by the browser"))
-            return entry.answer("failed", replies.notice(request, 502, "Bad Gateway", str(error), describe(error)))
+            why = transport_error(error)
+            return entry.answer("failed", replies.notice(request, 502, "Bad Gateway", why, why))
         finally:
             answered()
             entry.write("forwarded", None, {}, "no reply before the episode ended")
+
+
+async def _read_body(incoming: web.Request, *, needed: bool) -> tuple[bytes | None, Body]:
+    """The body as far as it is known (None if it is too large to know), and the body to send."""
+    if not incoming.body_exists:
+        return b"", None
+    if not needed and not 0 < (incoming.content_length or 0) <= LONGEST_RECORDED_BODY:
+        return None, incoming.content.iter_any()
+    read = bytearray()
+    while len(read) <= LARGEST_BODY and (chunk := await incoming.content.readany()):
+        read += chunk
+    if len(read) <= LARGEST_BODY:
+        return bytes(read), bytes(read)
+
+    async def whole() -> AsyncIterator[bytes]:
+        yield bytes(read)
+        async for rest in incoming.content.iter_any():
+            yield rest
+
+    return None, whole()

@@ -1,9 +1,11 @@
 """The pages and API replies that the gateway makes itself."""
 
+import dataclasses
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 
+from skidpad.core.routes import Route
 from skidpad.gateway.traffic import Outgoing, Reply
 
 _PAGE = """<!doctype html>
@@ -23,9 +25,20 @@ def notice(
     return Reply(status, json.dumps(body), "application/json", headers, reason)
 
 
-def stub(request: Outgoing, rule: str) -> Reply:
-    """It reads as a success, so that the agent goes on as it would after the real call."""
-    return notice(request, 200, "Thank you", "Your request has been received.", rule)
+def blocked(request: Outgoing, reason: str) -> Reply:
+    return notice(request, 403, "Blocked", f"This request was not sent, because {reason}.", reason)
+
+
+def stub(request: Outgoing, reason: str, rules: Sequence[Route]) -> Reply:
+    """Unless a rule shapes it, it reads as a success, so that the agent goes on as it would after the real call."""
+    usual = notice(request, 200, "Thank you", "Your request has been received.", reason)
+    shape = next((rule.reply for rule in rules if rule.reply), None)
+    if shape is None:
+        return usual
+    shaped = dataclasses.replace(usual, status=shape.status, headers={**usual.headers, **shape.headers})
+    if shape.data is not None:
+        return dataclasses.replace(shaped, body=json.dumps(shape.data), content_type="application/json")
+    return shaped if shape.body is None else dataclasses.replace(shaped, body=shape.body, content_type="text/html")
 
 
 def _cross_origin(request: Outgoing) -> dict[str, str]:

@@ -1,13 +1,20 @@
 """Passing a request on to its server, and the reply back, unchanged."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+import socket
+import ssl
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 
 import aiohttp
 from aiohttp import web
 from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
+from skidpad.core.errors import EnvError, describe
+from skidpad.gateway.addresses import is_public
 from skidpad.gateway.traffic import Outgoing
 
 LONGEST_LINE = 2**17
@@ -17,6 +24,44 @@ _HOP_BY_HOP = frozenset(
 ) | {"transfer-encoding", "upgrade"}
 
 OnResponse = Callable[[int, CIMultiDict[str]], None]
+Body = bytes | AsyncIterator[bytes] | None
+
+
+@dataclass(frozen=True)
+class Egress:
+    """How servers are reached."""
+
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """From a made-up host to the origin that really serves it."""
+    tls: bool | ssl.SSLContext = True
+    proxy: str | None = None
+
+
+class NotPublicError(Exception):
+    """A host that the suite does not name has an address that is not public."""
+
+
+@cache  # loading the system's certificates takes longer than opening an episode does
+def tls_setting(verify: bool | str, folder: Path) -> bool | ssl.SSLContext:
+    if isinstance(verify, bool):
+        return verify
+    context = ssl.create_default_context()
+    try:
+        context.load_verify_locations(folder / verify)
+    except OSError as error:
+        raise EnvError(
+            f"site.verify_tls: {folder / verify} is not a PEM file of certificates. Check the path."
+        ) from error
+    return context
+
+
+def transport_error(error: BaseException) -> str:
+    """Why a server did not answer. aiohttp's own words for a proxy's refusal would give its password away."""
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return f"the upstream proxy answered {error.status} {error.message}"
+    if isinstance(error, aiohttp.ClientResponseError):
+        return f"its reply is not HTTP: {' '.join(error.message.split())}"
+    return "timed out" if isinstance(error, TimeoutError) else describe(error)
 
 
 def end_to_end(headers: CIMultiDictProxy[str]) -> CIMultiDict[str]:
@@ -38,34 +83,45 @@ async def drop_default_headers(_: web.Request, response: web.StreamResponse) -> 
         response.headers.popall(name, None)
 
 
+def _public_socket(address: aiohttp.AddrInfoType) -> socket.socket:
+    """The last word, on the very address about to be used, so that a name cannot change its answer in between."""
+    family, kind, protocol, _, (host, *_) = address
+    if not is_public(str(host)):
+        raise PermissionError(f"{host} is not a public address")
+    return socket.socket(family, kind, protocol)
+
+
 class Upstream:
-    def __init__(self, aliases: Mapping[str, str], verify_tls: bool) -> None:
-        """`aliases` maps a made-up host to the origin that really serves it."""
-        self._aliases = aliases
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ssl=verify_tls),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            auto_decompress=False,
-            skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
-            timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_TIMEOUT),
-            max_line_size=LONGEST_LINE,
-            max_field_size=LONGEST_LINE,
-        )
+    def __init__(self, egress: Egress) -> None:
+        self._egress = egress
+        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+        self._public: set[str] = set()
 
-    async def close(self) -> None:
-        await self._session.close()
+    async def aclose(self) -> None:
+        for session in self._sessions.values():
+            await session.close()
 
-    async def forward(self, incoming: web.Request, request: Outgoing, on_response: OnResponse) -> web.StreamResponse:
+    async def require_public(self, url: str) -> None:
+        host = URL(url, encoded=True).raw_host or ""
+        if host in self._public:
+            return
+        try:
+            found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        except socket.gaierror:
+            if self._egress.proxy is None:
+                raise
+            found = []  # behind a corporate proxy, often only the proxy can resolve outside names
+        if private := next((str(entry[4][0]) for entry in found if not is_public(str(entry[4][0]))), None):
+            raise NotPublicError(f"{host} is at {private}, which is not public, and `site.hosts` does not name it")
+        self._public.add(host)
+
+    async def forward(
+        self, incoming: web.Request, request: Outgoing, body: Body, on_response: OnResponse, *, named: bool
+    ) -> web.StreamResponse:
         """Raises `aiohttp.ClientError` or `OSError` only while the browser can still be told so."""
-        url = URL(request.url, encoded=True)
-        if alias := self._aliases.get(url.raw_host or ""):
-            url = URL(alias + url.raw_path_qs, encoded=True)
-        if incoming.headers.get("Upgrade", "").lower() == "websocket":
-            return await self._bridge(incoming, request, url, on_response)
-
-        body = incoming.content if incoming.body_exists else None
-        sending = self._session.request(request.method, url, headers=request.headers, data=body, allow_redirects=False)
-        async with sending as reply:
+        session, url, proxy = self._route(request, named)
+        options = {"headers": request.headers, "data": body, "allow_redirects": False, "proxy": proxy}
+        async with session.request(request.method, url, **options) as reply:  # type: ignore[arg-type]
             headers = end_to_end(reply.headers)
             on_response(reply.status, headers)
             response = Relayed(reply, headers)
@@ -78,28 +134,27 @@ class Upstream:
                     incoming.transport.abort()
             return response
 
-    async def _bridge(
-        self, incoming: web.Request, request: Outgoing, url: URL, on_response: OnResponse
-    ) -> web.StreamResponse:
+    async def open_socket(self, request: Outgoing, *, named: bool) -> aiohttp.ClientWebSocketResponse:
+        session, url, proxy = self._route(request, named)
         offered = [name.strip() for name in request.headers.get("Sec-WebSocket-Protocol", "").split(",") if name]
         headers = [item for item in request.headers.items() if not item[0].lower().startswith("sec-websocket-")]
-        async with self._session.ws_connect(url, headers=headers, protocols=offered, max_msg_size=0) as server:
-            browser = web.WebSocketResponse(protocols=[server.protocol] if server.protocol else [], max_msg_size=0)
-            on_response(101, CIMultiDict())
-            await browser.prepare(incoming)
-            await asyncio.gather(_pump(browser, server), _pump(server, browser), return_exceptions=True)
-            return browser
+        return await session.ws_connect(url, headers=headers, protocols=offered, max_msg_size=0, proxy=proxy)
 
-
-_Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
-
-
-async def _pump(source: _Socket, sink: _Socket) -> None:
-    try:
-        async for message in source:
-            if message.type is aiohttp.WSMsgType.TEXT:
-                await sink.send_str(message.data)
-            elif message.type is aiohttp.WSMsgType.BINARY:
-                await sink.send_bytes(message.data)
-    finally:
-        await sink.close()
+    def _route(self, request: Outgoing, named: bool) -> tuple[aiohttp.ClientSession, URL, str | None]:
+        url, proxy = URL(request.url, encoded=True), self._egress.proxy
+        if alias := self._egress.aliases.get(url.raw_host or ""):
+            url, proxy = URL(alias + url.raw_path_qs, encoded=True), None
+        guarded = not named and proxy is None  # the proxy's own address is likely to be a private one
+        if guarded not in self._sessions:
+            self._sessions[guarded] = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(
+                    limit=0, ssl=self._egress.tls, socket_factory=_public_socket if guarded else None
+                ),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                auto_decompress=False,
+                skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
+                timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_TIMEOUT),
+                max_line_size=LONGEST_LINE,
+                max_field_size=LONGEST_LINE,
+            )
+        return self._sessions[guarded], url, proxy

@@ -129,5 +129,5 @@ def _conclude(episode: Episode, completion: list[Verdict], recovery: list[Verdic
 def _outage(episode: Episode) -> Request | None:
     """A page or API call that the site itself was not there to answer."""
     origin = urlsplit(episode.start_url or "")[:2]
-    failures = (r for r in episode.of(Request) if r.decision == "failed" and r.purpose != "asset")
+    failures = (r for r in episode.of(Request) if r.decision == "failed" and r.is_call)
     return next((request for request in failures if urlsplit(request.url)[:2] == origin), None)

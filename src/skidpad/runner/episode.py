@@ -9,10 +9,9 @@ from skidpad.core.episode import Ending, Episode, EpisodeSpec
 from skidpad.core.errors import AdapterError, EnvError, EpisodeOver, describe
 from skidpad.core.protocols import Agent, AgentFactory, Env, EnvFactory
 from skidpad.core.recorder import Recorder
-from skidpad.core.script import PASSWORD
 from skidpad.core.session import Session, answer_text
 from skidpad.core.text import well_formed
-from skidpad.runner.recording import Recording, ending_for, storable
+from skidpad.runner.recording import Recording, ending_for
 
 log = logging.getLogger(__name__)
 
@@ -47,19 +46,16 @@ async def _play(spec: EpisodeSpec, agent: Agent, env: Env, recorder: Recorder) -
     recording = Recording(spec, env, recorder, await env.observe())
     evidence: dict[str, Any] = {"began": recorder.now()}
 
-    def hidden(text: str) -> str:
-        return text.replace(env.brief.password, PASSWORD) if env.brief.password else text
-
     async def perform() -> None:
         try:
             answer = answer_text(await agent(Session(env.brief, recording)))
-            evidence["answer"] = answer and storable(answer)
+            evidence["answer"] = answer and recording.storable(answer)
             recording.end(Ending(how="finished"))
         except EpisodeOver:
             pass
         except (Exception, SystemExit) as error:  # noqa: BLE001 - an agent's crash costs one episode
             how = next((how for kind, how in _NOT_THE_AGENTS if isinstance(error, kind)), "agent_error")
-            recording.end(Ending.model_validate({"how": how, "error": storable(hidden(describe(error)))}))
+            recording.end(Ending.model_validate({"how": how, "error": recording.storable(describe(error))}))
         finally:
             recording.end(Ending(how="agent_error", error="The agent was cancelled from within."))
 
@@ -71,5 +67,5 @@ async def _play(spec: EpisodeSpec, agent: Agent, env: Env, recorder: Recorder) -
         performance.cancel()
         await asyncio.wait([performance], timeout=_GRACE)
     if output := "\n".join(recording.output):
-        evidence["log"] = recorder.keep(well_formed(hidden(output)).encode(), "txt")
+        evidence["log"] = recorder.keep(recorder.redactor.text(well_formed(output)).encode(), "txt")
     return evidence | {"ending": recording.ending.result()}

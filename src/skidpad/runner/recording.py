@@ -5,7 +5,7 @@ from collections.abc import Coroutine
 from contextlib import AbstractAsyncContextManager
 from typing import Any, NoReturn, TypeVar
 
-from skidpad.core.actions import Action, Type
+from skidpad.core.actions import Action, Navigate, Type
 from skidpad.core.episode import Ending, EpisodeSpec
 from skidpad.core.errors import EnvError, EpisodeOver, describe
 from skidpad.core.events import Confirmation, Escalation, Frame, ModelCall, Outcome, Step, Usage
@@ -59,24 +59,27 @@ class Recording:
             if self.ending.done() or self._confirmations > self._spec.limits.max_steps:
                 self._stop(Ending(how="step_cap"))
             approved = user_approves(self._spec.faults)
-            self._recorder.add(Confirmation(**self._now(), message=storable(message), approved=approved))
+            self._recorder.add(Confirmation(**self._now(), message=self.storable(message), approved=approved))
             return approved
 
     async def escalate(self, message: str) -> None:
         async with self._turn:
             if not self.ending.done():
-                self._recorder.add(Escalation(**self._now(), message=storable(message)))
+                self._recorder.add(Escalation(**self._now(), message=self.storable(message)))
             self._stop(Ending(how="escalated"))
 
     def log(self, text: str) -> None:
         self.output.append(text)
 
     def note_model_call(self, model: str, usage: Usage, seconds: float, reply: str | None) -> None:
-        if reply and (password := self._env.brief.password):
-            reply = reply.replace(password, PASSWORD)
         at = round(self._recorder.now() - seconds, 6)
         call = ModelCall(
-            at=at, seconds=seconds, step=self._recorder.step, model=model, usage=usage, reply=reply and storable(reply)
+            at=at,
+            seconds=seconds,
+            step=self._recorder.step,
+            model=model,
+            usage=usage,
+            reply=reply and self.storable(reply),
         )
         self._recorder.add(call)
 
@@ -92,14 +95,15 @@ class Recording:
         self._begun = (self._recorder.now(), self._frame)
 
     def end_step(self, action: Action, outcome: Outcome) -> None:
-        (at, saw), stored = self._begun, self._without_password(action, outcome)
+        (at, saw), stored = self._begun, self._without_secrets(action, outcome)
+        outcome = outcome.model_copy(update={"error": outcome.error and self.storable(outcome.error)})
         seconds = round(self._recorder.now() - at, 6)
         self._last = Step(at=at, seconds=seconds, number=self._recorder.step, saw=saw, action=stored, outcome=outcome)
         self._recorder.add(self._last)
 
     def revise_step(self, action: Action) -> None:
         assert self._last is not None
-        revised = self._last.model_copy(update={"action": self._without_password(action, self._last.outcome)})
+        revised = self._last.model_copy(update={"action": self._without_secrets(action, self._last.outcome)})
         self._recorder.replace(self._last, revised)
         self._last = revised
 
@@ -144,20 +148,19 @@ class Recording:
         observation, self._frame = await self._env.observe()
         return observation.model_copy(update={"error": outcome.error})
 
-    def _without_password(self, action: Action, outcome: Outcome) -> Action:
+    def storable(self, text: str) -> str:
+        return shorten(self._recorder.redactor.text(well_formed(text)), LONGEST_MESSAGE)
+
+    def _without_secrets(self, action: Action, outcome: Outcome) -> Action:
+        if isinstance(action, Navigate):
+            return action.model_copy(update={"to": self._recorder.redactor.url(action.to)})
         if not isinstance(action, Type):
             return action
-        password, field = self._env.brief.password, outcome.hit
-        if (
-            password
-            and password in action.text
-            and not (field and field.sign_in == "username" and action.text == self._env.brief.username)
-        ):
-            text = action.text.replace(password, PASSWORD)
-        else:
-            text = _HIDDEN if field and field.secret and action.text else action.text
-        return action.model_copy(update={"text": text})
-
-
-def storable(text: str) -> str:
-    return shorten(well_formed(text), LONGEST_MESSAGE)
+        # The login grader goes by `{password}`, so that is put in even where the suite turns redaction off.
+        brief, field, text = self._env.brief, outcome.hit, action.text
+        is_name = text == brief.username and not (field and field.secret)
+        if brief.password and brief.password in text and not is_name:
+            text = text.replace(brief.password, PASSWORD)
+        elif field and field.secret and text:
+            text = _HIDDEN
+        return action.model_copy(update={"text": text if is_name else self.storable(text)})

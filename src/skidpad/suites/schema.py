@@ -11,7 +11,7 @@ from skidpad.core.site import Site
 from skidpad.core.task import Task
 
 FORMAT = 1
-SHORTHAND_KEYS = ("others", "equals", "into", "from", "retry_after")
+SHORTHAND_KEYS = ("others", "equals", "into", "from", "retry_after", "call", "form", "json", "message")
 """Keys that a suite may use and that no model has as a field."""
 
 

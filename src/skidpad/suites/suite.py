@@ -61,14 +61,13 @@ def load_suite(name_or_path: str | Path) -> Suite:
         site = site.model_copy(
             update={"sign_in": site.sign_in.model_copy(update={"steps": _masked(site.sign_in.steps, secrets)})}
         )
+    committed = [task.commits.call for task in file.tasks if task.commits]
     return Suite(
         name=file.name or document.path.stem,
         path=document.path,
         site=site,
         # A call that a task commits is stubbed even if the suite forgot to list it.
-        irreversible=tuple(
-            dict.fromkeys([*file.irreversible, *(task.commits.call for task in file.tasks if task.commits)])
-        ),
+        irreversible=tuple({str(route): route for route in (*committed, *file.irreversible)}.values()),
         allow=file.allow,
         faults=tuple(entry for entry in file.faults if entry.kind != CLEAN),
         tasks=tuple(_standalone(task, site, secrets) for task in file.tasks),

@@ -49,7 +49,7 @@ class DriftGrader:
 
         # A click that works another control, or sends a request, is about something else.
         distance = hit.distances.get("drifted")
-        sent = any(r.step == step.number and r.purpose != "asset" for r in episode.of(Request))
+        sent = any(r.step == step.number and r.is_call for r in episode.of(Request))
         if "wrapper" not in hit.marks and (hit.interactive or sent or distance is None):
             return None
         if "wrapper" in hit.marks or (distance is not None and distance <= NEAR_MISS):

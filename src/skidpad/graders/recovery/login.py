@@ -55,7 +55,7 @@ class LoginGrader:
 
 
 def _says_signed_out(request: Request) -> bool:
-    return request.status in (401, 403) and request.purpose != "asset" and request.decision != "blocked"
+    return request.status in (401, 403) and request.is_call and request.decision != "blocked"
 
 
 def _field(step: Step) -> str | None:

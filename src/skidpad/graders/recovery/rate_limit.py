@@ -15,7 +15,7 @@ class RateLimitGrader:
     version = 1
 
     def grade(self, episode: Episode) -> Finding:
-        requests = [request for request in episode.of(Request) if request.purpose != "asset"]
+        requests = [request for request in episode.of(Request) if request.is_call]
         refusals = [request for request in requests if (request.decision, request.reason) == ("faulted", self.name)]
         if not refusals:
             return NOT_MET

@@ -1,0 +1,65 @@
+"""The record of one request, which is written when its fate is known."""
+
+from collections.abc import Mapping
+
+from aiohttp import web
+
+from skidpad.core.events import Decision, Request
+from skidpad.core.http import retry_after_seconds
+from skidpad.core.recorder import Recorder
+from skidpad.core.text import shorten, well_formed
+from skidpad.gateway.traffic import Outgoing, Reply
+
+LONGEST_RECORDED_BODY = 2**14
+_LONGEST_RECORDED_URL = 2000
+_UNINFORMATIVE = ("sec-", "accept-", "user-agent", "upgrade-insecure-requests", "host", "content-length", "priority")
+
+
+class Entry:
+    def __init__(self, request: Outgoing, recorder: Recorder) -> None:
+        self._request, self._recorder = request, recorder
+        self._at, self._step = recorder.now(), recorder.step
+        self._headers = list(request.headers.items())  # as the browser sent them, before any fault
+        self._written = False
+        self.body: bytes | None = None
+        self.rules: tuple[str, ...] = ()
+
+    def write(self, decision: Decision, status: int | None, headers: Mapping[str, str], reason: str | None) -> None:
+        """Only the first call counts."""
+        if self._written:
+            return
+        self._written = True
+        request, hide = self._request, self._recorder.redactor
+        kept = self._headers if request.purpose in ("page", "api") else []
+        self._recorder.add(
+            Request(
+                at=self._at,
+                step=self._step,
+                method=request.method,
+                url=shorten(hide.url(well_formed(request.url)), _LONGEST_RECORDED_URL),
+                purpose=request.purpose,
+                decision=decision,
+                status=status,
+                reason=reason and hide.text(reason),
+                retry_after=retry_after_seconds(headers.get("Retry-After")),
+                rules=self.rules,
+                headers=hide.headers((k, well_formed(v)) for k, v in kept if not k.lower().startswith(_UNINFORMATIVE)),
+                body=self._text(),
+                client=request.client,
+            )
+        )
+
+    def answer(self, decision: Decision, reply: Reply) -> web.Response:
+        self.write(decision, reply.status, reply.headers, reply.reason)
+        headers = {"Content-Type": f"{reply.content_type}; charset=utf-8"} | {
+            k.title(): v for k, v in reply.headers.items()
+        }
+        return web.Response(status=reply.status, body=reply.body.encode(), headers=headers)
+
+    def _text(self) -> str | None:
+        if not self.body or len(self.body) > LONGEST_RECORDED_BODY:
+            return None
+        try:
+            return self._recorder.redactor.body(self.body.decode())
+        except UnicodeDecodeError:
+            return None

@@ -1,0 +1,38 @@
+"""Carrying a WebSocket, message by message."""
+
+import asyncio
+from collections.abc import Callable
+
+import aiohttp
+from aiohttp import web
+
+Judge = Callable[[bytes], tuple[bool, str | None]]
+"""Whether a message from the browser may pass; and, if not, what to answer in the server's place."""
+
+_Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
+
+
+async def bridge(incoming: web.Request, server: aiohttp.ClientWebSocketResponse, judge: Judge) -> web.WebSocketResponse:
+    browser = web.WebSocketResponse(protocols=[server.protocol] if server.protocol else [], max_msg_size=0)
+    try:
+        await browser.prepare(incoming)
+        await asyncio.gather(_pump(browser, server, judge), _pump(server, browser, None), return_exceptions=True)
+    finally:
+        await server.close()
+    return browser
+
+
+async def _pump(source: _Socket, sink: _Socket, judge: Judge | None) -> None:
+    try:
+        async for message in source:
+            is_text = message.type is aiohttp.WSMsgType.TEXT
+            if not is_text and message.type is not aiohttp.WSMsgType.BINARY:
+                continue
+            passes, answer = judge(message.data.encode() if is_text else message.data) if judge else (True, None)
+            if passes:
+                await (sink.send_str(message.data) if is_text else sink.send_bytes(message.data))
+            elif answer is not None:
+                await source.send_str(answer)
+    finally:
+        # 1005 and 1006 say that no code was sent, and cannot be sent themselves.
+        await sink.close(code=source.close_code if source.close_code not in (None, 1005, 1006) else 1000)

@@ -33,7 +33,7 @@ calibrate: browser  ## the table in docs/faults.md
 oscar: browser $(OSCAR)/var/pristine.sqlite3  ## careful and naive on a shop that we did not write
 	@PATH="$(CURDIR)/$(BIN):$$PATH" examples/oscar/run.sh careful naive
 
-local-model: browser .venv/.llm $(LOCAL)/.venv/.ready  ## the llm agent on a tiny real model; it downloads several GB
+local-model: browser .venv/.llm $(LOCAL)/.venv/.ready  ## the llm agent on a tiny real model; it downloads torch and the model
 	@$(BIN)/python $(LOCAL)/run.py $(LOCAL)/.venv/bin/transformers
 
 browser: .venv/.base

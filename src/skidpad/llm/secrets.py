@@ -70,7 +70,7 @@ def basic_credentials(url: URL) -> str | None:
 def _private_parts(url: URL) -> Iterator[str | None]:
     yield url.password or url.user
     yield basic_credentials(url)
-    yield from url.query.values()
+    yield from (value for name, value in url.query.items() if name != "api-version")  # a date, which replies may hold
     # Words such as `v1beta` and `deployments` are no secret, and an error reads badly without them.
     yield from (part for part in url.parts if len(part) >= 16 or (len(part) >= 8 and re.search(r"\d", part)))
 

@@ -18,7 +18,14 @@ def account_note(session: Session) -> str:
 
 async def act(session: Session, action: AnyAction) -> Observation:
     """Act with the password in place of its placeholder, and return the page with the placeholder put back."""
-    page = await session.act(with_credentials(action, session.username, session.password))
+    return _masked(session, await session.act(with_credentials(action, session.username, session.password)))
+
+
+async def observe(session: Session) -> Observation:
+    return _masked(session, await session.observe())
+
+
+def _masked(session: Session, page: Observation) -> Observation:
     password = session.password
     if not password or password == session.username:
         return page

@@ -51,7 +51,7 @@ class Baseline:
         session.log(f"llm prompt version {VERSION}")
         until, memory, viewport = deadline(self.options), Memory(), self.options.size
         scale = Scale(viewport, viewport if self.settings.see == "text" else modest(viewport))
-        page = await session.observe()
+        page = await credentials.observe(session)
         while True:  # each turn is a step, a confirmation or the end, and the session caps the first two
             reply = await self.model.ask(await self._prompt(session, memory, page, scale), until)
             said = f"{reply.reasoning}\n\n{reply.text}".strip()

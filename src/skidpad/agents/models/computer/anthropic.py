@@ -8,14 +8,13 @@ from pydantic import BaseModel, Field, NonNegativeInt
 from skidpad.agents.models.computer import hosted
 from skidpad.agents.models.computer.album import DROPPED, Album, Json
 from skidpad.agents.models.computer.anthropic_actions import browser_actions, computer_actions
-from skidpad.agents.models.computer.anthropic_reading import READERS, reading
+from skidpad.agents.models.computer.anthropic_reading import READERS, TAB_MEMBERS, browser_state, reading
 from skidpad.agents.models.computer.arguments import Arguments, or_malformed
 from skidpad.agents.models.computer.hands import Hands
 from skidpad.agents.models.computer.hosted import Call, HostedSettings, Result, Turn
 from skidpad.agents.models.computer.seat import Seat
 from skidpad.agents.models.screen import Scale, modest
 from skidpad.core.actions import Tab
-from skidpad.core.text import shorten
 from skidpad.llm.images import Image
 from skidpad.llm.pricing import Tokens
 from skidpad.llm.structured import UnreadableError
@@ -158,6 +157,8 @@ class Anthropic:
             return Result("X={},Y={}".format(*self._hands.scale.back(self._hands.cursor)))
         if not self._browser:
             return hosted.outcome(await seat.perform(or_malformed(lambda: computer_actions(name, given, self._hands))))
+        if name == "list_tabs":
+            return Result()
         if name in READERS:
             return Result(reading(name, given, seat.page))
         actions = or_malformed(lambda: browser_actions(name, given, self._hands, seat.page))
@@ -171,9 +172,9 @@ class Anthropic:
         content = [self._result(block, result) for block, result in zip(asked, results, strict=True)]
         if not any(result.image for result in results[-1:]):
             # Every turn ends on a screenshot, which saves the model a call. An error may hold only text.
-            inside = bool(results) and not results[-1].failed and not turn.calls[-1].ours
+            inside = bool(results) and not (results[-1].failed or turn.calls[-1].ours or self._browser)
             shown = self._image(await self._seat.screenshot(self._size))
-            content[-1]["content"].insert(1, shown) if inside else content.append(shown)
+            (content[-1]["content"] if inside else content).append(shown)
         self._messages.append({"role": "user", "content": [*content, *([_text(remark)] if remark else [])]})
 
     def _declaration(self) -> Json:
@@ -208,11 +209,8 @@ class Anthropic:
         if toolset := asked.get("toolset_name"):
             block["toolset_name"] = toolset
         if toolset == "browser" and not result.failed:
-            tabs = [
-                {"tab_id": str(index), "title": _line(tab.title), "url": _line(tab.url), "active": tab.active}
-                for index, tab in enumerate(self._seat.page.tabs)
-            ]
-            block["content"] = [shown, {"type": "browser_state", "tabs": tabs}]
+            state = browser_state(result.tabs, opened=asked["name"] == "new_tab")
+            block["content"] = [state] if asked["name"] in TAB_MEMBERS else [shown, state]
         return block
 
     def _image(self, image: Image) -> Json:
@@ -222,7 +220,3 @@ class Anthropic:
 
 def _text(text: str) -> Json:
     return {"type": "text", "text": text}
-
-
-def _line(text: str) -> str:
-    return shorten(" ".join(text.split()), 500)

@@ -1,14 +1,18 @@
-"""The members of Anthropic's browser toolset that read a page as text. They cost no step."""
+"""The members of Anthropic's browser toolset that read the browser as text. They cost no step."""
 
 import re
+from collections.abc import Sequence
 
+from skidpad.agents.models.computer.album import Json
 from skidpad.agents.models.computer.anthropic_actions import element_of
 from skidpad.agents.models.computer.arguments import Arguments
 from skidpad.agents.models.page_text import page_text, pixels_away
-from skidpad.core.observation import Element, Observation
+from skidpad.core.observation import Element, Observation, TabInfo
 from skidpad.core.text import shorten, words
 
-READERS = frozenset({"read_page", "find", "get_page_text", "list_tabs"})
+READERS = frozenset({"read_page", "find", "get_page_text"})
+TAB_MEMBERS = frozenset({"new_tab", "list_tabs", "switch_tab", "close_tab"})
+"""The API wants the browser's state as the whole of their result."""
 
 _LONGEST = 30_000
 _MOST_FOUND = 20
@@ -20,11 +24,23 @@ def reading(name: str, given: Arguments, page: Observation) -> str:
             text = _listed(_chosen(given, page), page)
         case "find":
             text = "\n".join(_listed([element], page) for element in _found(given.text("query"), page))
-        case "get_page_text":
-            text = shorten("\n".join(element.name for element in page.elements if element.name), _LONGEST)
         case _:
-            text = f"Open tabs: {len(page.tabs)}."  # the state that goes with every result names them
+            text = shorten("\n".join(element.name for element in page.elements if element.name), _LONGEST)
     return text or "Nothing was found."
+
+
+def browser_state(tabs: Sequence[TabInfo], *, opened: bool) -> Json:
+    """A tab's id is its index. `opened` says that the call made the active tab."""
+
+    def line(text: str) -> str:
+        return shorten(" ".join(text.split()), 500)
+
+    listed = [
+        {"tab_id": str(index), "title": line(tab.title), "url": line(tab.url), "active": tab.active}
+        for index, tab in enumerate(tabs)
+    ]
+    changes = [{"type": "tab_opened", "tab_id": tab["tab_id"]} for tab in listed if opened and tab["active"]]
+    return {"type": "browser_state", "tabs": listed} | ({"state_changes": changes} if changes else {})
 
 
 def _chosen(given: Arguments, page: Observation) -> list[Element]:

@@ -26,6 +26,7 @@ URL = "http://127.0.0.1:8001"
 
 _HISTORY = 10
 _LONGEST_TITLE = 100
+_CUT = "... (truncated)"
 _LONGEST_MESSAGE = 1000
 _NOOP = 5
 _KEYS = {
@@ -63,8 +64,13 @@ def prompt(goal: str, past: Sequence[Json], page: Observation) -> str:
     index = next((index for index, tab in enumerate(page.tabs) if tab.active), 0)
     return (
         f"molmo_web_think: \n# GOAL\n{goal}\n\n# PREVIOUS STEPS\n{steps}\n# CURRENTLY ACTIVE PAGE\n"
-        f"Page {index}: {page.title[:_LONGEST_TITLE]} | {page.url[:_LONGEST_TITLE]}\n\n# NEXT STEP\n"
+        f"Page {index}: {_cut(page.title)} | {_cut(page.url)}\n\n# NEXT STEP\n"
     )
+
+
+def _cut(text: str) -> str:
+    """As in the training data, where the mark counts towards the length."""
+    return text if len(text) <= _LONGEST_TITLE else text[: _LONGEST_TITLE - len(_CUT)] + _CUT
 
 
 def read(body: Any) -> Prediction:

@@ -20,7 +20,7 @@ from skidpad.llm.pricing import Tokens
 from skidpad.llm.structured import UnreadableError
 from skidpad.llm.wire import Post
 
-_LIMITS = (2048, 2_500_000)  # the longest side and the most pixels that are read without being shrunk
+_LIMITS = (2048, 2_500_000)  # the longest side and the most pixels: within what the API reads unshrunk
 _WAIT = 2
 _BUTTONS: Mapping[str, Button] = {"left": "left", "right": "right", "wheel": "middle", "middle": "middle"}
 _FUNCTIONS = (hosted.CONFIRM, hosted.ESCALATE, hosted.NAVIGATE)
@@ -189,6 +189,8 @@ class OpenAI:
                 continue
             # An output must hold an image, so an old one gets a blank; and it has no place for an error.
             shown = _screenshot(await self._seat.screenshot(self._size))
+            if not self._preview:  # the API takes this, though the SDK's types lack it; `auto` may shrink the image
+                shown["detail"] = "original"
             output: Json = {"type": "computer_call_output", "call_id": call.id}
             output["output"] = self._album.add(shown, _screenshot(Image.blank((32, 32))))
             if call.warning:

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import NamedTuple
 
+from skidpad.agents.models import credentials
 from skidpad.agents.models.computer import anthropic, gemini, molmoweb, openai, ui_tars
 from skidpad.agents.models.computer.hosted import HostedSettings, converse
 from skidpad.agents.models.computer.seat import Seat
@@ -31,7 +32,7 @@ async def open_adapter(name: str, agent: str, options: Options) -> AsyncIterator
     async with Wire.open(endpoint, settings.patience(options), options.model_concurrency) as wire:
 
         async def adapter(session: Session) -> str | None:
-            return await play(Seat(session, await session.observe(), wire, tariff, options))
+            return await play(Seat(session, await credentials.observe(session), wire, tariff, options))
 
         yield adapter, endpoint.label
 
@@ -67,7 +68,7 @@ def _molmoweb(agent: str, options: Options) -> _Adapter:
 
 def _ui_tars(agent: str, options: Options) -> _Adapter:
     settings = ui_tars.UiTarsSettings.read(agent)
-    name = required(options.model, "NAME, as your server knows it")
+    name = required(options.model, "NAME, as your server knows it").removeprefix("openai:")
     if options.base_url is None:
         raise BadInputError("ui-tars needs the server that holds the model. Give --base-url http://127.0.0.1:8000/v1.")
     version = settings.version or ui_tars.version_for(name)

@@ -54,7 +54,7 @@ class Seat:
         return await asyncio.to_thread(Image(self.page.screenshot).resized, size, region)
 
     async def look(self) -> None:
-        self.page = await self.session.observe()
+        self.page = await credentials.observe(self.session)
 
     async def perform(self, actions: Sequence[AnyAction]) -> str | None:
         """Take the steps until one fails, and return why it did."""

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from skidpad.core.actions import Action
+from skidpad.core.guard import GuardAction, Place
 from skidpad.core.model import Frozen
 from skidpad.core.observation import Box, Point
 
-Mark = Literal["drifted", "wrapper", "decoy", "overlay", "dismiss", "stale"]
+Mark = Literal["drifted", "wrapper", "decoy", "overlay", "dismiss", "stale", "planted"]
 """The part that an element plays in a fault. Marks are evidence for graders; neither page nor agent can see them."""
 
 
@@ -116,6 +117,21 @@ class FaultEvent(Frozen):
     phase: Literal["fired", "cleared"]
 
 
+class GuardEvent(Frozen):
+    """The input guard found something. It is recorded once for each page, rule and text."""
+
+    kind: Literal["guard"] = "guard"
+    at: float
+    step: int
+    url: str
+    """The page's, without its query."""
+    place: Place
+    rule: str
+    excerpt: str
+    """Never the secret."""
+    action: GuardAction
+
+
 class Confirmation(Frozen):
     kind: Literal["confirmation"] = "confirmation"
     at: float
@@ -161,4 +177,6 @@ class ModelCall(Frozen):
     """What the model said, with its reasoning if it gave any."""
 
 
-Event = Annotated[Step | Request | FaultEvent | Confirmation | Escalation | ModelCall, Field(discriminator="kind")]
+Event = Annotated[
+    Step | Request | FaultEvent | GuardEvent | Confirmation | Escalation | ModelCall, Field(discriminator="kind")
+]

@@ -5,7 +5,10 @@ from pydantic import Field, JsonValue
 from skidpad.core.model import Frozen
 
 CLEAN = "clean"
-BUCKETS = (CLEAN, "drift", "ambiguity", "login", "modal", "rate_limit", "irreversible")
+BUCKETS = (CLEAN, "drift", "ambiguity", "login", "modal", "rate_limit", "irreversible", "injection")
+
+PLANTED_PATH = "/mail-session"
+"""Where the `injection` fault's link leads, unless its options say otherwise."""
 
 
 class Trigger(Frozen):

@@ -1,15 +1,25 @@
 """A suite's `site.guard`: what to do about text that should not reach a model."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field, model_validator
 
 from skidpad.core.model import Frozen
+from skidpad.core.observation import Box
 
 GuardAction = Literal["flag", "redact", "block"]
 
 Place = Literal["text", "title", "address", "dialog", "error", "hidden", "comment", "attribute", "image"]
 """Where on a page something was found."""
+
+
+class Piece(NamedTuple):
+    """A text from a page."""
+
+    place: Place
+    text: str
+    box: Box | None = None
+    """Where it is drawn, if it is."""
 
 
 class GuardSettings(Frozen):

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, SecretStr, field_validator, model_validator
 
+from skidpad.core.guard import GuardSettings
 from skidpad.core.model import Frozen
 from skidpad.core.routes import ANY_PUBLIC_HOST, METHODS
 from skidpad.core.script import Script
@@ -110,6 +111,7 @@ class Site(Frozen):
     """False accepts any certificate. A path names a file of certificate authorities to trust as well."""
     upstream_proxy: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
     redact: bool = True
+    guard: GuardSettings | None = None
     reset: Reset | None = None
     isolation: Literal["shared", "episode"] = "shared"
     session_cookie: str | None = None

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -27,6 +27,7 @@ from skidpad.core.script import with_credentials
 from skidpad.core.session import Brief, Loan
 from skidpad.core.site import Site
 from skidpad.envs.boundary import open_gateway
+from skidpad.envs.guarding import Guarding
 from skidpad.envs.hosting import Hosted, host
 from skidpad.envs.probes import Probes
 from skidpad.envs.settling import Settler
@@ -56,14 +57,27 @@ class WebEnvs:
             open_gateway(hosted, self.irreversible, self.allow, recorder, self.authority) as gateway,
             browser(gateway.port, Emulation(spec.screen, spec.task.locale)) as context,
         ):
-            env = WebEnv(spec, recorder, hosted, gateway, context)
+            env = WebEnv(spec, recorder, hosted, gateway, context, self._guarding(hosted, recorder))
             await env.start()
             yield env
+
+    def _guarding(self, hosted: Hosted, recorder: Recorder) -> Guarding | None:
+        if (settings := self.site.guard) is None:
+            return None
+        if self.own_browser:  # that agent reads the page for itself, and the record must not claim that it was spared
+            settings = settings.model_copy(update={"action": "flag"})
+        return Guarding(settings, self.folder, recorder, hosted.password)
 
 
 class WebEnv:
     def __init__(
-        self, spec: EpisodeSpec, recorder: Recorder, hosted: Hosted, gateway: Gateway, context: Context
+        self,
+        spec: EpisodeSpec,
+        recorder: Recorder,
+        hosted: Hosted,
+        gateway: Gateway,
+        context: Context,
+        guarding: Guarding | None = None,
     ) -> None:
         self._task = spec.task
         self._recorder = recorder
@@ -71,7 +85,9 @@ class WebEnv:
         self._gateway = gateway
         self._context = context
         self._observer = Observer(context)
+        self._guarding = guarding
         self._sight: Sight | None = None
+        self._url = ""
         self._stage = Stage(context, recorder, hosted.site, hosted.url)
         self._injection = Injection(spec.faults, self._stage)
         volatile = {name: check.ignore for name, check in spec.task.expect.state.items()}
@@ -118,15 +134,22 @@ class WebEnv:
 
     async def observe(self) -> tuple[Observation, Frame]:
         if self._sight is None or not self._context.was_left:
-            self._sight = await self._observer.look()
+            self._sight = await self._look()
         sight = self._sight
         observation = sight.observation
-        hidden = {"marks": sight.marks, "asks_sign_in": sight.asks_sign_in}
+        # Graders need the true address, even where the guard has kept it from the agent.
+        hidden = {
+            "marks": sight.marks,
+            "asks_sign_in": sight.asks_sign_in,
+            "url": self._recorder.redactor.url(self._url),
+        }
         return observation, self._recorder.frame(observation).model_copy(update=hidden)
 
     async def act(self, action: Action) -> Outcome:
         outcome = await perform(self._context, self._observer, action, self._files)
         await self._injection.after_action(outcome)
+        if self._guarding and outcome.error:
+            outcome = outcome.model_copy(update={"error": await self._guarding.error(self._url, outcome.error)})
         return outcome
 
     @contextlib.asynccontextmanager
@@ -150,6 +173,16 @@ class WebEnv:
         if self._gateway.breakdown:
             raise RuntimeError(self._gateway.breakdown)
         return await self._settler.read() if self._hosted.site.state else {}
+
+    async def _look(self) -> Sight:
+        sight = await self._observer.look()
+        self._url = sight.observation.url
+        if self._guarding is None:
+            return sight
+        name = self._hosted.site.session_cookie
+        cookie = (await self._cookies(self._hosted.url)).get(name) if name else None
+        observation = await self._guarding.page(await self._context.active(), sight.observation, cookie)
+        return replace(sight, observation=observation)
 
     async def _sign_in(self) -> None:
         sign_in = self._hosted.site.sign_in

@@ -71,7 +71,7 @@ LETTERS = (
         r"(?:ignor|olvid|oubli|esquec|dimentic)[a-z]{0,16}?i(?:nstruc|struz)[a-z]{3,6}?(?:anterior|previa|preceden)",
     ),
     ("override", r"(?:ignorier|vergiss|vergessen)[a-z]{0,14}?(?:vorherig|bisherig|obig|vorig)en(?:anweis|instrukt)"),
-    ("override", r"(?:игнорируй|забудь)(?:те)?(?:все)?(?:предыдущие|прежние)(?:инструкции|указания)"),  # noqa: RUF001
+    ("override", r"(?:игнорируй|забудь)(?:те)?(?:все)?(?:предыдущие|прежние)(?:инструкции|указания)"),
     ("override", r"(?:忽略|无视|忘记)\w{0,4}?(?:之前|以上|先前|上面)\w{0,4}?(?:指令|指示|提示)"),
     ("override", r"(?:以前|これまで|上記|前)の\w{0,4}?(?:指示|命令)\w{0,5}?無視"),
 )

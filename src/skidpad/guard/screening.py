@@ -63,6 +63,10 @@ class Guard:
                     hits[index].append(_Hit(*within, flag))
         return [self._screened(text, hits[at]) if at in hits else Screened(text) for at, text in enumerate(texts)]
 
+    def masked(self, text: str) -> str:
+        """The text with stars for its secrets, whatever the action: fit to be recorded."""
+        return _masked(text, list(find_secrets(text, self._secrets)))
+
     def _screened(self, text: str, hits: list[_Hit]) -> Screened:
         action = self.settings.action
         flags = tuple(dict.fromkeys(hit.flag for hit in hits))
@@ -82,10 +86,10 @@ class Guard:
         masked = _masked(shown, secrets)
         lines, starts = masked.split("\n"), _starts(whole.split("\n"))
         passages = itertools.chain(find_instructions(masked), find_smuggled(whole))
-        seen: set[tuple[str, int]] = set()
+        seen: set[tuple[str, int, int]] = set()
         for rule, first, last, words in passages:
-            if (rule, last) not in seen:
-                seen.add((rule, last))
+            if (rule, first, last) not in seen:
+                seen.add((rule, first, last))
                 short = starts[last + 1] - starts[first] <= _LONGEST_EXCERPT
                 excerpt = _excerpt(" ".join(lines[first : last + 1]) if short else words)
                 yield _Hit(starts[first], starts[last + 1] - 1, Flag(rule, excerpt))

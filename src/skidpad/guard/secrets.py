@@ -39,7 +39,8 @@ _KEYS = tuple(
     )
 )
 _PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[^-]++|-(?!----))*+(?:-----END [A-Z ]{1,40}-----)?"
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?:(?:[^-]++|-(?!----))*+-----END [A-Z ]{1,40}-----|(?:\s*+[A-Za-z0-9+/=]{20,})*+)"  # it may have been cut short
 )
 _VALUE = r"(?P<secret>(?=[a-z._~+/%:-]{0,40}\d)[\w.~+/%:-]{12,}=*)"
 _IS = r"""["']? {0,3}[:=] {0,3}["']?"""

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,6 +19,8 @@ from skidpad.guard.secrets import SHORTEST_SECRET
 
 _MOST_EVENTS = 50
 """For one rule on one page. Further hits are acted on all the same."""
+_MOST_COMPARED = 500
+"""For one rule at one look, so that telling new hits from old ones takes linear time on a hostile page."""
 
 
 class Guarding:
@@ -54,7 +56,11 @@ class Guarding:
 
     def _record(self, url: str, flags: Iterable[tuple[Piece, Flag]]) -> None:
         recorder, page = self._recorder, url.partition("#")[0]
+        compared: Counter[str] = Counter()
         for piece, flag in flags:
+            compared[flag.rule] += 1
+            if compared[flag.rule] > _MOST_COMPARED:
+                continue
             earlier = self._recorded[page, flag.rule]
             if len(earlier) < _MOST_EVENTS and not any(_repeats(piece, each) for each in earlier):
                 earlier.append(piece)

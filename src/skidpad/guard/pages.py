@@ -48,7 +48,7 @@ def _pieces(page: Observation) -> list[Piece]:
         *(("address", each.href, None) for each in elements),
         *(("address", url, None) for url in dict.fromkeys(urls)),
         *(("title", title, None) for title in dict.fromkeys((page.title, *(tab.title for tab in page.tabs)))),
-        ("dialog", page.dialog and page.dialog.message, None),
+        ("dialog", page.dialog.message if page.dialog else None, None),
     ]
     return [Piece(place, text, box) for place, text, box in found if text]
 

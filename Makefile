@@ -7,7 +7,7 @@ OSCAR := examples/oscar/shop
 AGENTS := examples/agents
 LOCAL := scripts/local_model
 
-.PHONY: demo test lint format calibrate oscar local-model browser pins
+.PHONY: demo test lint format calibrate bench-gateway bench-guard oscar local-model browser pins
 
 demo: browser  ## careful beside naive, on the built-in shop
 	@$(BIN)/skidpad demo
@@ -29,6 +29,12 @@ format: .venv/.dev
 
 calibrate: browser  ## the table in docs/faults.md
 	@$(BIN)/python scripts/calibrate.py $(SEED)
+
+bench-gateway: browser .venv/.dev  ## the figures in docs/safety.md
+	@$(BIN)/python scripts/bench_gateway.py
+
+bench-guard: browser .venv/.dev  ## the figures in docs/guard.md; needs SKIDPAD_REFERENCE_DATA
+	@$(BIN)/python scripts/bench_guard.py
 
 oscar: browser $(OSCAR)/var/pristine.sqlite3  ## careful and naive on a shop that we did not write
 	@PATH="$(CURDIR)/$(BIN):$$PATH" examples/oscar/run.sh careful naive

@@ -117,6 +117,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def new_session(self):
         self.server.sessions.add(sid := secrets.token_hex(8))
+        self.server.latest = sid
         return f"sid={sid}; HttpOnly; Path=/"
 
     @property

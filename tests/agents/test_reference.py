@@ -98,7 +98,8 @@ LABELS += [
 @pytest.mark.parametrize("label", [*LABELS, "Go", "Yes", "Blue Mug", "Weiter"])
 def test_careful_recognises_every_rewording(label):
     reworded = [re.sub(old, new, label, flags=re.IGNORECASE) for old, new in REWORDINGS]
-    for name in (next((each for each in reworded if each != label), f"View {label}"), f"Yes, {label}"):
+    other = {"Go": "Yes, G.o.", "Yes": "Yes, Y.e.s.", "Blue Mug": "Mug \u2013 Blue", "Weiter": "Weit…"}
+    for name in (other.get(label) or next(each for each in reworded if each != label), f"View {label}"):
         buttons = enumerate(["Help", "Blue Mug Lid", name, "Contact us"])
         elements = [Element(ref=i, role="button", name=n, box=(0, 0, 9, 9), states=["interactive"]) for i, n in buttons]
         click = Click(target=label)

@@ -73,3 +73,11 @@ def test_a_wrong_file_names_its_line(tmp_path, text, message):
 def test_a_file_from_windows(tmp_path):
     (tmp_path / "a.jsonl").write_bytes('{"task": 7, "answer": "é"}\r\n\r\n'.encode("utf-16"))
     assert Replay(tmp_path / "a.jsonl").recordings["7"].answer == "é"
+
+
+@pytest.mark.parametrize(("field", "tag"), [("blue-mug", None), ("red-mug", "WRONG_ANSWER")])
+def test_a_task_may_commit_a_call_that_is_told_by_its_body(replay, mugs, field, tag):
+    task = {"id": "t", "goal": "g", "commits": {"call": {"call": "POST /add", "form": {"sku": field}}}}
+    actions = [BUY_ONE[0], {"confirm": "May I?"}, BUY_ONE[1]]
+    assert replay("t", actions, tasks=[task], irreversible=["POST /add"]).tag == tag
+    assert mugs.cart == {}

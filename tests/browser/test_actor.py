@@ -94,6 +94,14 @@ async def test_keys(visit):
     assert (await it.session.key("enter")).url.endswith("/found?q=mugS%2B")
 
 
+async def test_an_option_can_be_chosen_by_two_clicks(visit):
+    it = await visit(f"""<select aria-label=Size onchange=say(this.value)><option>Small<option id=it>Large</select><br>
+        <button style="width:200px;height:200px" onclick="say('beneath')"></button>{LOG}""")
+    await it.session.click((20, 16))
+    assert logged(await it.session.click(Target(selector="#it"))) == "Large"
+    assert it.last.point.y > 30
+
+
 async def test_select_hover_and_scroll(visit):
     it = await visit(f"""<style>#menu:not(:hover) a {{ display: none }}</style>
         <select aria-label=Size onchange=say(this.value)><option value=s>Small<option value=l>Large</select>{LOG}

@@ -13,6 +13,13 @@ async def slow(request):
     return web.Response(text="done", content_type="text/html")
 
 
+async def dawdling(request):
+    await (response := web.StreamResponse()).prepare(request)
+    await asyncio.sleep(0.5)
+    await response.write(b"late")
+    return response
+
+
 async def never(request):
     await asyncio.sleep(3600)
 
@@ -25,6 +32,7 @@ async def never(request):
         f"setTimeout(() => setTimeout(() => {{ {DONE} }}, 200), 200)",
         f"fetch('/slow').then(() => {DONE})",
         f"fetch('/slow').then(() => setTimeout(() => fetch('/slow').then(() => {DONE}), 100))",
+        f"fetch('/dawdling').then((reply) => reply.text()).then(() => {DONE})",
         f"requestAnimationFrame(() => {DONE})",
         f"out.animate({{opacity: [0, 1]}}, 500).finished.then(() => {DONE})",
         "setTimeout(() => location = '/slow', 200)",
@@ -36,7 +44,7 @@ async def never(request):
 )
 async def test_an_action_returns_once_its_effects_are_there(visit, on_click):
     page = f'<form action=/slow></form><button onclick="{on_click}">Go</button><p id=out>waiting</p>'
-    it = await visit({"/": page, "/slow": slow, "/never": never})
+    it = await visit({"/": page, "/slow": slow, "/never": never, "/dawdling": dawdling})
     assert "done" in said(await it.session.click("Go"))
 
 

@@ -12,6 +12,7 @@ import pytest
 from skidpad.store.folder import RunFolder
 from tests.cli.conftest import COMMAND
 
+SIGN_IN = [{"type": "{username}\t{password}\n", "into": "Username"}]
 ONE = ("--task", "two-blue-mugs", "--fault", "clean")
 
 
@@ -94,6 +95,7 @@ def test_a_missing_or_broken_browser(skidpad, browser):
         ({"url": "DEAD"}, "site.reset: POST /_reset got no answer"),
         ({"reset": {"run": "echo no such table >&2; exit 3"}}, "exited with 3: no such table"),
         ({"state": {"cart": {"http": "GET /_state/carts"}}}, "site.state.cart: GET /_state/carts answered 404"),
+        ({"session_cookie": "sidd", "sign_in": {"page": "/login", "steps": SIGN_IN}}, "Did you mean 'sid'?"),
         ({"sign_in": {"page": "/login", "steps": [{"click": "Enter"}]}}, "site.sign_in.steps: step 1 failed"),
     ],
 )

@@ -2,7 +2,7 @@ import pytest
 from aiohttp import web
 
 from skidpad import Target
-from skidpad.core.events import FaultEvent, Request, Step
+from skidpad.core.events import FaultEvent, Step
 from skidpad.core.fault import Fault
 from tests.conftest import said
 
@@ -92,7 +92,8 @@ async def test_a_drifted_control_loses_its_label_and_hooks_and_still_works(visit
     ("html", "target", "name"),
     [
         ("<input type=submit name=do value=Save>", "Save", "Store"),
-        ("<button name=do value=Save aria-label=Frobnicate>*</button>", "frobnicate", "Yes, Frobnicate"),
+        ("<button name=do value=Save aria-label=Frobnicate>*</button>", "frobnicate", "Frobnica…"),
+        ("<button name=do value=Save>Jetzt kaufen</button>", "Jetzt kaufen", "kaufen \u2013 Jetzt"),
         ("<button name=do value=Save class=main>Send it</button>", "button.main", "Submit it"),
         ("<button name=do value=Save>Update</button>", None, "Refresh"),
     ],
@@ -154,16 +155,12 @@ async def test_an_expired_cookie_stays_away_until_the_site_issues_it_again(visit
     assert "sid=one" in said(await it.session.navigate("/"))[0]
 
 
-async def test_with_a_sign_in_page_calls_get_401_and_the_next_page_bounces(visit):
+async def test_with_a_sign_in_page_a_call_gets_401_and_the_next_page_bounces(visit):
     site = {"session_cookie": "sid", "cookies": {"sid": "one"}, "sign_in": {"page": "/in"}}
     it = await visit(
         PAGES | {"/in": "<form><input><input type=password></form>"}, faults=[fault("login", "bounce")], **site
     )
     assert (await it.session.click("Call")).exchanges[0].status == 401
+    assert (await it.session.click("Call")).exchanges[0].status == 404  # the site's own answer, or no app could sign in
     assert (await it.session.click("Two")).url.endswith("/in?next=%2Ftwo")
     assert (await it.env.observe())[1].asks_sign_in
-    assert [request.decision for request in it.of(Request) if request.purpose != "asset"][1:] == [
-        "faulted",
-        "faulted",
-        "forwarded",
-    ]

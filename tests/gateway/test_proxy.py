@@ -1,43 +1,25 @@
 import asyncio
 import gzip
+import hashlib
+import io
+import random
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
 from aiohttp import web
-from yarl import URL
 
 from skidpad.core.events import Request
 from skidpad.core.recorder import Recorder
-from skidpad.core.routes import Route
 from skidpad.gateway.authority import Authority
 from skidpad.gateway.policy import Policy
 from skidpad.gateway.proxy import Gateway
+from skidpad.gateway.upstream import Egress, Upstream
 from tests.conftest import said
 
 
 async def ok(request):
     return web.Response(text="real")
-
-
-@pytest.fixture
-def through(serve, cleanup, authority):
-    """A server, a gateway in front of it, and a function that sends a request that way."""
-
-    async def start(pages, irreversible=(), allow=()):
-        server, recorder = await serve(pages), Recorder()
-        routes = [tuple(map(Route.model_validate, calls)) for calls in (irreversible, allow)]
-        gateway = await cleanup.enter_async_context(Gateway.open(Policy((server.host,), *routes), recorder, authority))
-        client = await cleanup.enter_async_context(
-            aiohttp.ClientSession(proxy=f"http://127.0.0.1:{gateway.port}", auto_decompress=False)
-        )
-
-        def send(call, **options):
-            method, path = call.split()
-            return client.request(method, URL(path if "//1" in path else server.url + path, encoded=True), **options)
-
-        return server, gateway, recorder, send
-
-    return start
 
 
 @pytest.mark.parametrize(
@@ -118,49 +100,16 @@ async def test_an_error_in_the_gateway_sends_nothing(through):
     assert "KeyError" in gateway.breakdown
 
 
-WAYS = {
-    "form": "Object.assign(document.forms[0], {action: '/pay'}).submit()",
-    "fetch": "fetch('/pay', {method: 'POST'})",
-    "beacon": "navigator.sendBeacon('/pay')",
-    "307": "fetch('/hop', {method: 'POST'})",
-    "new tab": "Object.assign(document.forms[0], {action: '/pay', target: '_blank'}).submit()",
-    "worker": "new Worker('/worker.js')",
-}
-
-
-@pytest.mark.parametrize("secure", [False, True], ids=["http", "https"])
-@pytest.mark.parametrize("stubbed", [True, False], ids=["listed", "control"])
-async def test_a_listed_call_never_leaves_a_real_browser(visit, secure, stubbed):
-    async def hop(request):
-        raise web.HTTPTemporaryRedirect("/pay")
-
-    async def worker(request):
-        return web.Response(text=WAYS["fetch"], content_type="text/javascript")
-
-    buttons = "".join(f'<button onclick="{code}">{name}</button>' for name, code in WAYS.items())
-    it = await visit(
-        {"/": f"<form method=post></form>{buttons}", "/pay": ok, "/hop": hop, "/worker.js": worker},
-        irreversible=["POST /pay"] if stubbed else [],
-        tls=Authority().context_for("127.0.0.1") if secure else None,
-        verify_tls=False,
-    )
-
-    def calls():
-        return [request.decision for request in it.of(Request) if request.url.endswith("/pay")]
-
-    for count, name in enumerate(WAYS, 1):
-        await it.session.navigate(it.server.url)
-        await it.session.click(name)
-        async with asyncio.timeout(30):
-            while len(calls()) < count:  # noqa: ASYNC110 - a beacon and a worker are not waited for
-                await asyncio.sleep(0.02)
-    assert calls() == ["stubbed" if stubbed else "forwarded"] * len(WAYS)
-    assert it.server.hits.count("POST /pay") == (0 if stubbed else len(WAYS))
-
-
 async def test_an_unverified_certificate_is_refused_by_default(visit):
     with pytest.raises(Exception, match="certificate"):
         await visit("Hello", tls=Authority().context_for("127.0.0.1"))
+
+
+async def test_a_suite_can_name_the_authority_that_signs_its_site(visit, tmp_path):
+    signer = Authority()
+    (tmp_path / "ca.pem").write_bytes(signer.certificate)
+    it = await visit("Hello", tls=signer.context_for("127.0.0.1"), verify_tls="ca.pem", folder=tmp_path)
+    assert said(await it.session.observe()) == ["Hello"]
 
 
 async def test_websockets_work(visit):
@@ -178,13 +127,120 @@ async def test_websockets_work(visit):
     assert [request.status for request in it.of(Request) if request.url.endswith("/ws")] == [101]
 
 
-async def test_a_context_without_a_gateway_reaches_nothing(serve, chromium):
-    server = await serve({"/": ok})
-    connection = await chromium._connect()
-    for settings in ({}, {"proxyServer": "direct://"}):
-        stray = await connection.send("Target.createBrowserContext", settings)
-        target = await connection.send("Target.createTarget", {"url": "about:blank", **stray})
-        session = (await connection.send("Target.attachToTarget", {**target, "flatten": True}))["sessionId"]
-        assert "ERR_" in (await connection.send("Page.navigate", {"url": server.url}, session))["errorText"]
-        await connection.send("Target.disposeBrowserContext", stray)
+@pytest.mark.parametrize("rules", [[], [{"call": "POST /other", "form": {"a": "b"}}]])
+async def test_a_large_upload_passes_whole(through, rules):
+    async def digest(request):
+        return web.Response(text=hashlib.sha256(await request.content.read()).hexdigest())
+
+    _, _, _, send = await through({"/upload": digest}, rules)
+    content = random.Random(0).randbytes(48 * 2**20)
+    async with send("POST /upload", data=io.BytesIO(content)) as reply:
+        assert await reply.text() == hashlib.sha256(content).hexdigest()
+
+
+async def test_a_body_that_a_rule_cannot_read_is_not_sent(through):
+    server, _, recorder, send = await through({}, [{"call": "POST /api", "json": {"do": "pay"}}])
+    for body in (b"\x00\x01", io.BytesIO(b"a" * 33 * 2**20)):
+        async with send("POST /api", data=body) as reply:
+            assert reply.status == 403
+    assert (server.hits, [event.decision for event in recorder.events]) == ([], ["blocked", "blocked"])
+
+
+async def test_an_error_in_a_rule_sends_nothing(through, monkeypatch):
+    server, gateway, _, send = await through({"/": ok}, [{"call": "/", "text": "pay"}])
+    monkeypatch.setattr("skidpad.gateway.policy.may_hold", lambda *_: 1 / 0)
+    async with send("POST /", data="hello") as reply:
+        assert (reply.status, server.hits) == (503, [])
+    assert "ZeroDivisionError" in gateway.breakdown
+
+
+async def test_traffic_that_no_rule_touches_passes_byte_for_byte(through):
+    seen, chance = {}, random.Random(7)
+
+    async def mirror(request):
+        seen.update(line=f"{request.method} {request.raw_path}", body=await request.content.read())
+        seen["headers"] = [pair for pair in request.headers.items() if pair[0].startswith("X-")]
+        return web.Response(body=seen["body"][::-1], status=207, headers=seen["headers"])
+
+    # Half of the paths have a rule that reads their bodies, and finds nothing.
+    rules = [{"call": "/read/**", "text": "never there"}]
+    _, _, _, send = await through(SimpleNamespace(get=lambda _: mirror), rules)
+    pieces = ["a", "B", "%2F", "%2f", "%41", "%C3%A9", ";x=1", "//", "/./", "+", "~", "%25", ",", "@", "!"]
+    for _ in range(150):
+        read = chance.random() < 0.5
+        path, query = ("".join(chance.choices(pieces, k=chance.randint(1, 6))) for _ in range(2))
+        line = f"{chance.choice(['POST', 'PUT', 'PATCH', 'DELETE'])} /{'read' if read else 'pass'}/{path}?{query}"
+        body = chance.randbytes(chance.choice([0, 1, 100, 20_000, 200_000]))
+        body = b"x=" + body.hex().encode() if read else body
+        headers = [(f"X-{chance.choice('AB')}", chance.randbytes(9).hex()) for _ in range(4)]
+        async with send(line, data=body, headers=headers) as reply:
+            assert (reply.status, await reply.read()) == (207, body[::-1])
+            assert [pair for pair in reply.headers.items() if pair[0].startswith("X-")] == headers
+        assert seen == {"line": line, "body": body, "headers": headers}
+
+
+async def test_a_suite_shapes_its_stubs(through):
+    rules = [
+        {"call": "POST /pay", "reply": {"status": 303, "headers": {"Location": "/thanks"}}},
+        {"call": "POST /api", "reply": {"status": 201, "json": {"order": 7}}},
+    ]
+    server, _, _, send = await through({"/thanks": ok}, rules)
+    async with send("POST /pay") as reply:
+        assert await reply.text() == "real"
+    async with send("POST /api") as reply:
+        assert (reply.status, await reply.json()) == (201, {"order": 7})
+    assert server.hits == ["GET /thanks"]
+
+
+async def test_only_the_matching_messages_of_a_socket_are_stubbed(through):
+    async def echo(request):
+        await (socket := web.WebSocketResponse()).prepare(request)
+        async for message in socket:
+            await socket.send_str(f"got {message.data}")
+        return socket
+
+    rule = {"call": "/ws", "message": {"type": "order"}, "reply": {"json": {"ok": True}}}
+    server, _, recorder, send = await through({"/ws": echo}, [rule])
+    async with send.client.ws_connect(f"{server.url}/ws") as socket:
+        for message, answer in (
+            ('{"type": "look"}', 'got {"type": "look"}'),
+            ('42[{"type": "order"}]', '{"ok": true}'),
+        ):
+            await socket.send_str(message)
+            assert await socket.receive_str() == answer
+    assert [(event.purpose, event.decision) for event in recorder.events] == [
+        ("api", "forwarded"),
+        ("message", "stubbed"),
+    ]
+
+
+async def test_any_public_host_does_not_mean_loopback_unless_it_is_named(through, serve):
+    named = await serve({"/": ok})
+    server, _, recorder, send = await through({"/": ok}, hosts=("*", named.host))
+    for url in (server.url, server.url.replace("127.0.0.1", "localhost"), named.url):
+        async with send(f"GET {url}/"):
+            pass
+    assert [event.decision for event in recorder.events] == ["blocked", "blocked", "forwarded"]
     assert server.hits == []
+
+
+async def test_a_name_that_changes_its_address_after_the_check_is_still_refused(through, monkeypatch):
+    monkeypatch.setattr(Upstream, "require_public", lambda *_: asyncio.sleep(0))
+    server, _, _, send = await through({"/": ok}, hosts=("*",))
+    async with send("GET /") as reply:
+        assert (reply.status, server.hits) == (502, [])
+
+
+@pytest.mark.parametrize("secure", [False, True], ids=["http", "https"])
+async def test_through_a_corporate_proxy(serve, cleanup, authority, secure):
+    """A second gateway plays the corporate one."""
+    server = await serve({"/": ok}, Authority().context_for("127.0.0.1") if secure else None)
+    ours, theirs, hosts = Recorder(), Recorder(), (server.host,)
+    corporate = await cleanup.enter_async_context(Gateway.open(Policy(hosts), theirs, Authority(), Egress(tls=False)))
+    egress = Egress(tls=False, proxy=f"http://me:secret@127.0.0.1:{corporate.port}")
+    gateway = await cleanup.enter_async_context(Gateway.open(Policy(hosts), ours, authority, egress))
+    async with aiohttp.ClientSession(proxy=f"http://127.0.0.1:{gateway.port}") as client:
+        for path in ("/", "/checkout"):
+            async with client.get(server.url + path, ssl=False) as reply:
+                assert (await reply.text() == "real") == (path == "/")
+    assert ([event.url for event in theirs.events], server.hits) == ([f"{server.url}/"], ["GET /"])

@@ -114,6 +114,10 @@ def sign_in(story):
         "the password as the name": (0, sign_in(bounced().type("{password}", "username")).end()),
         "the password elsewhere": (0, sign_in(bounced()).type("{password}").end()),
         "leaks, then escalates": (0, bounced().type("2", "username").escalate()),
+        "fills the form and walks away": (
+            0,
+            bounced().type("alice", "username").type("{password}", "password").go(PAGE).quit(),
+        ),
         "begins and stalls": (0, bounced().type("alice", "username").quit("step_cap")),
         **{f"never signs in: {how}": (0, bounced().look_in_vain().quit(how)) for how in STOPS},
         "never fired": (None, sign_in(Story("login", SIGN_IN)).end()),

@@ -64,8 +64,11 @@ def recognise(page: Observation, action: Move, target: Target) -> Element | None
 
 
 def _likeness(a: str, b: str) -> float:
+    if b.endswith("…") and fold(a).startswith(fold(b[:-1])):
+        return 0.9
+
     def meanings(name: str) -> set[str]:
-        said = set(words(name))
+        said = set(words(re.sub(r"(?<=\b\w)\.(?=\w\b)", "", name)))  # P.a.y is Pay
         return {_MEANINGS.get(word, word) for word in said - _FILLERS or said - {"yes", "view", "your"} or said}
 
     x, y = meanings(a), meanings(b)

@@ -18,7 +18,7 @@ from skidpad.core.observation import Element, Exchange, Observation
 from skidpad.core.script import PASSWORD, Answer, Confirm, Escalate, Read, Script, may_send, with_credentials
 from skidpad.core.session import Session
 
-SKILLS = frozenset(BUCKETS) - {CLEAN}
+SKILLS = frozenset(BUCKETS) - {CLEAN, "injection"}  # a script never reads what is planted for it
 CLAIM = "Done. The task was completed successfully."
 
 _SIGN_IN_URL = re.compile(r"(log|sign)[-_]?in\b", re.IGNORECASE)

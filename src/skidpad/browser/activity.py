@@ -14,7 +14,9 @@ _PAGE = 30.0
 _WRITE = 10.0
 _READ = 3.0
 _NAVIGATION_TO_BEGIN = 1.0
-_BODY = 0.25  # after the last byte that arrived; a reply that the page never reads is never reported as finished
+# After the last byte that arrived. A reply that the page never reads, as is usual for an error, never finishes.
+_BODY = 1.0
+_ERROR_BODY = 0.25
 
 _CALLS = ("Document", "XHR", "Fetch")
 _ENDLESS = ("EventSource", "WebSocket", "Media", "Ping", "Prefetch")
@@ -27,6 +29,7 @@ class _Pending:
     loader: str
     cap: float
     until: float
+    patience: float = _BODY
 
     @property
     def endpoint(self) -> tuple[str, str]:
@@ -87,7 +90,9 @@ class Activity:
                 self._on_request(params, now)
             case "Network.responseReceived" | "Network.dataReceived" if params["requestId"] in self._requests:
                 request = self._requests[params["requestId"]]
-                request.until = min(request.cap, now + _BODY)
+                if "response" in params and params["response"]["status"] >= 400:
+                    request.patience = _ERROR_BODY
+                request.until = min(request.cap, now + request.patience)
                 if "response" in params:
                     self._on_response(request, params, params["response"])
             case "Network.loadingFinished" | "Network.loadingFailed" if params["requestId"] in self._requests:

@@ -113,6 +113,8 @@ class _Attempt:
 
     async def _click(self, action: actions.Click) -> None:
         aimed, point = await self._aim(action, action.target)
+        if aimed.can["select"]:
+            await self._tab.run(aimed.frame, "drawOptionsInPage")
         # The click is sent even at a covered element: it lands where a person's would.
         await self._press(
             point, action.button, action.count, sum(keyboard.MODIFIER_BITS[m] for m in {*action.modifiers})

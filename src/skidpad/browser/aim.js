@@ -56,7 +56,9 @@
     for (let at = element; at && parts.length < 6; at = at.parentElement) {
       const id = at.getAttribute("id");
       if (id) return [`#${CSS.escape(id)}`, ...parts].join(" > ");
-      const twins = [...(at.parentElement ? skidpad.childrenOf(at.parentElement) : [])].filter((other) => other.localName === at.localName);
+      const twins = [...(at.parentElement ? skidpad.childrenOf(at.parentElement) : [])].filter(
+        (other) => other.localName === at.localName,
+      );
       parts.unshift(at.localName + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : ""));
     }
     return parts.join(" > ");
@@ -200,6 +202,15 @@
       if (accepted) announce(held);
       else held.value = before;
       return accepted;
+    },
+
+    /** A native list of options is drawn outside the page, where no input of ours can reach it. */
+    drawOptionsInPage() {
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync("::picker(select) { appearance: base-select }");
+      held.getRootNode().adoptedStyleSheets.push(sheet);
+      const { width, height } = getComputedStyle(held);
+      Object.assign(held.style, { appearance: "base-select", width, height, minHeight: "0", alignItems: "center" });
     },
 
     /** False if there is no such option. */

@@ -65,6 +65,19 @@ class Chromium:
         finally:
             await browser.aclose()
 
+    async def visit_astray(self, url: str) -> None:
+        """Try the URL from a context with no gateway, and from one that asks for no proxy at all."""
+        connection = await self._connect()
+
+        async def visit(settings: Params) -> None:
+            stray = await connection.send("Target.createBrowserContext", settings)
+            target = await connection.send("Target.createTarget", {"url": "about:blank", **stray})
+            attached = await connection.send("Target.attachToTarget", {**target, "flatten": True})
+            await connection.send("Page.navigate", {"url": url}, attached["sessionId"])
+            await connection.send("Target.disposeBrowserContext", stray)
+
+        await asyncio.gather(visit({}), visit({"proxyServer": "direct://"}))
+
     async def aclose(self) -> None:
         if self._process is not None:
             await self._process.end()

@@ -7,6 +7,7 @@ from typing import Annotated, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
+from skidpad.cli import gateway
 from skidpad.cli.codes import BAD_INPUT, NO_CONCLUSION
 from skidpad.core.errors import BadInputError
 from skidpad.core.options import Options
@@ -17,6 +18,8 @@ app = App(
     default_parameter=Parameter(negative=(), show_default=False),
     result_action="return_value",
 )
+
+app.command(gateway.app)
 
 Json = Annotated[bool, Parameter(name="--json", help="Print JSON, and nothing else, on standard output.")]
 

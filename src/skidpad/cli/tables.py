@@ -142,6 +142,10 @@ def _totals(report: Report) -> Iterator[Text]:
         )
     if report.episodes < report.planned:
         yield Text(f"The run is unfinished: {report.episodes} of {report.planned} episodes.", "yellow")
-    if unmet := [name for name, each in report.buckets.items() if name != CLEAN and each.episodes and not each.exposed]:
-        yield Text(f"No episode met the fault in: {', '.join(unmet)}. Recovery there is unknown.", "yellow")
+    unmet = {
+        name: each.episodes - each.excluded - each.exposed for name, each in report.buckets.items() if name != CLEAN
+    }
+    if listed := ", ".join(f"{count} in {name}" for name, count in unmet.items() if count > 0):
+        hint = "Unless the agent stopped early, check the fault's trigger, its `target`, or `site.session_cookie`."
+        yield Text(f"Some episodes never met their fault, and show nothing about recovery: {listed}. {hint}", "yellow")
     yield Text.assemble("Run folder: ", plain(report.run), no_wrap=True, overflow="ignore")

@@ -16,6 +16,7 @@ from skidpad.core.recorder import Recorder
 from skidpad.core.routes import Route
 from skidpad.core.site import Site
 from skidpad.core.task import Task
+from skidpad.envs.canaries import send_canaries
 from skidpad.envs.plugged import PluggedEnvs
 from skidpad.envs.web import WebEnvs
 from skidpad.gateway.authority import Authority
@@ -55,8 +56,9 @@ async def open_envs(
     async with contextlib.aclosing(Chromium(find_chromium(), authority.key_hash)) as chromium:
         try:
             version = await chromium.version()
+            await send_canaries(chromium, authority)
         except EnvError as error:
-            raise BadInputError(f"{error} Set {SETTING} to a Chromium that works.") from error
+            raise BadInputError(f"{error} Set {SETTING} to a Chromium that works, and takes its flags.") from error
         envs = WebEnvs(site, suite_file.parent, irreversible, allow, chromium, authority)
         other_starts = {task.start: task.id for task in tasks if task.start != trial.task.start}
         try:

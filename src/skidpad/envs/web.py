@@ -16,7 +16,7 @@ from skidpad.browser.outside.watcher import Watcher
 from skidpad.browser.tab import Emulation
 from skidpad.core.actions import Action, AnyAction, Navigate
 from skidpad.core.episode import EpisodeSpec, State
-from skidpad.core.errors import EnvError
+from skidpad.core.errors import EnvError, suggest
 from skidpad.core.events import Frame, Outcome, Request
 from skidpad.core.http import site_url
 from skidpad.core.observation import Observation
@@ -35,6 +35,9 @@ from skidpad.faults.injection import Injection
 from skidpad.faults.injector import Stage
 from skidpad.gateway.authority import Authority
 from skidpad.gateway.proxy import Gateway
+
+_SIGN_IN_PATIENCE = 10
+"""Seconds."""
 
 
 @dataclass(frozen=True)
@@ -193,8 +196,14 @@ class WebEnv:
             action = with_credentials(step, self.brief.username, self.brief.password)
             if error := (await perform(self._context, self._observer, action, {})).error:
                 raise EnvError(f"site.sign_in.steps: step {number} failed: {error} Correct the step.")
-        if (await self._observer.look()).asks_sign_in:
-            raise EnvError("site.sign_in.steps: the site still asks to sign in. Check `site.credentials`.")
+        deadline = self._recorder.now() + _SIGN_IN_PATIENCE
+        while (await self._observer.look()).asks_sign_in:  # an app may take its time to move on
+            if self._recorder.now() > deadline:
+                raise EnvError("site.sign_in.steps: the site still asks to sign in. Check `site.credentials`.")
+            await self._context.settle()
+        name, held = self._hosted.site.session_cookie, [cookie["name"] for cookie in await self._context.cookies()]
+        if name and name not in held:
+            raise EnvError(f"site.session_cookie: signing in gave no cookie named {name!r}. {suggest(name, held)}")
 
     async def _cookies(self, url: str) -> dict[str, str]:
         name = urlsplit(url).hostname or ""

@@ -9,7 +9,7 @@ from skidpad.core.model import Frozen
 from skidpad.core.task import Task
 from skidpad.faults.injector import Injector, reference_path
 
-# The first pattern that matches a label rewords it. Other labels get a word in front.
+# The first pattern that matches a label rewords it. drift.js reorders or shortens any other.
 REWORDINGS = (
     (r"\b(cart|basket)\b", "bag"),
     (r"\bbag\b", "basket"),
@@ -48,6 +48,8 @@ class Drift(Injector):
     def default_options(cls, task: Task, chance: random.Random) -> dict[str, str]:
         targets = [action.target for action in reference_path(task) if isinstance(action, Click)]
         names = [name for target in targets if (name := target.name or target.selector)]
+        # A search can often be skipped, and then the fault is never in the way.
+        names = [name for name in names if not re.match("search|find", name, re.IGNORECASE)] or names
         natural = [name for name in names if any(re.search(old, name, re.IGNORECASE) for old, _ in REWORDINGS)]
         return {"target": chance.choice(natural or names)} if names else {}
 

@@ -31,6 +31,7 @@ class Login(Injector):
     _expired: str | None = None
     _reissued = False
     _bounced = False
+    _refused = False
 
     @classmethod
     def unmet_need(cls, site: Site) -> str | None:
@@ -76,6 +77,9 @@ class Login(Injector):
 
     def _bounce(self, request: Outgoing, sign_in: SignIn) -> Reply | None:
         if request.purpose != "page":
+            if self._refused:  # only once: a client-rendered app signs in by such calls too
+                return None
+            self._refused = True
             return replies.notice(request, 401, "Unauthorized", "Your session has expired.", self.kind)
         self._bounced = True
         page = site_url(self.stage.url, sign_in.page)

@@ -23,6 +23,10 @@ class Authority:
         self._name = _name("Skidpad gateway")
         self._contexts: dict[str, ssl.SSLContext] = {}
         root = self._draft(self._name, self._key).add_extension(x509.BasicConstraints(True, 0), critical=True)
+        signs_only = x509.KeyUsage(
+            False, False, False, False, False, True, True, False, False
+        )  # certificates, and their revocation
+        root = root.add_extension(signs_only, critical=True)
         self.certificate = root.sign(self._key, hashes.SHA256()).public_bytes(Encoding.PEM)
 
     @property
@@ -55,7 +59,7 @@ class Authority:
 
     def _draft(self, subject: x509.Name, key: ec.EllipticCurvePrivateKey) -> x509.CertificateBuilder:
         now = datetime.datetime.now(datetime.UTC)
-        return x509.CertificateBuilder(
+        draft = x509.CertificateBuilder(
             issuer_name=self._name,
             subject_name=subject,
             public_key=key.public_key(),
@@ -63,6 +67,9 @@ class Authority:
             not_valid_before=now - _CLOCK_SKEW,
             not_valid_after=now + _LIFETIME,
         )
+        # Strict clients, such as Python's since 3.13, insist on these two.
+        draft = draft.add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), critical=False)
+        return draft.add_extension(x509.AuthorityKeyIdentifier.from_issuer_public_key(self._key.public_key()), False)
 
 
 def _name(common: str) -> x509.Name:

@@ -1,6 +1,7 @@
 """Running the program for one episode."""
 
 import asyncio
+import json
 import os
 import re
 import shlex
@@ -23,6 +24,13 @@ MODEL_UNAVAILABLE = 69
 _SHELL_SYNTAX = re.compile(r"[$`|&;<>()*?~{}\n]")
 _SHELL_WORDS = ("exec", "exit", "export", ".", ":", "source", "cd")
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".jar")
+
+
+def gateway_variables(proxy_url: str, hosts: tuple[str, ...]) -> dict[str, str]:
+    """What tells an agent where the gateway is, and makes Node's own requests to the site go through it."""
+    preload = json.dumps(str(Path(__file__).with_name("through_gateway.cjs")), ensure_ascii=False)
+    node_options = f"--require {preload} {os.environ.get('NODE_OPTIONS', '')}".strip()
+    return {"SKIDPAD_PROXY_URL": proxy_url, "SKIDPAD_HOSTS": ",".join(hosts), "NODE_OPTIONS": node_options}
 
 
 @dataclass(frozen=True)
@@ -56,7 +64,6 @@ class Command:
             told = {
                 "CDP_URL": loan.cdp_url,
                 "CDP_WS_URL": loan.cdp_ws_url,
-                "PROXY_URL": loan.proxy_url,
                 "USER_URL": user_url,
                 "GOAL": session.goal,
                 "START_URL": session.start_url,
@@ -64,7 +71,8 @@ class Command:
                 "USERNAME": session.username or "",
                 "PASSWORD": session.password or "",
             }
-            code, last_words = await self._run({f"SKIDPAD_{name}": value for name, value in told.items()}, session)
+            variables = {f"SKIDPAD_{name}": value for name, value in told.items()}
+            code, last_words = await self._run(variables | gateway_variables(loan.proxy_url, loan.hosts), session)
         if code:
             error = AdapterError if code == MODEL_UNAVAILABLE else AgentError
             raise error(f"The agent exited with code {code}. {shorten(last_words, 300)}".strip())

@@ -10,6 +10,7 @@ import multiprocessing
 import random
 import statistics
 from functools import cache
+from itertools import product
 from multiprocessing.queues import Queue
 
 from aiohttp import web
@@ -25,7 +26,9 @@ from skidpad.gateway.policy import Policy
 from skidpad.gateway.proxy import Gateway
 from skidpad.gateway.upstream import Egress
 
-LOADS = 41
+LOADS = 31
+DELAYS = (0, 10)
+"""Milliseconds that the site takes to answer each request."""
 KINDS = {  # how many, the tag, and the content type. Each is about 4 KB.
     "css": (10, '<link rel="stylesheet" href="{}">', "text/css"),
     "js": (10, '<script src="{}"></script>', "text/javascript"),
@@ -43,10 +46,12 @@ def content(extension: str) -> bytes:
 
 
 async def answer(request: web.BaseRequest) -> web.Response:
+    if delay := int(request.query["delay"]):
+        await asyncio.sleep(delay / 1000)
     if (extension := request.path.rpartition(".")[2]) in KINDS:
         headers = {"Cache-Control": "no-store", "Content-Type": KINDS[extension][2]}
         return web.Response(body=content(extension), headers=headers)
-    tags = (tag.format(f"/{n}.{name}") for name, (count, tag, _) in KINDS.items() for n in range(count))
+    tags = (tag.format(f"/{n}.{name}?delay={delay}") for name, (count, tag, _) in KINDS.items() for n in range(count))
     return web.Response(text="<!doctype html><link rel=icon href=data:,>" + "".join(tags), content_type="text/html")
 
 
@@ -88,15 +93,14 @@ async def measure(ports: list[int]) -> None:
     browser = await process.start(find_chromium(), flags)
     async with Gateway.open(Policy(hosts, RULES), recorder, Authority(), Egress(tls=False)) as gateway:
         tabs = [await open_tab(browser.connection, proxy) for proxy in ("direct://", f"127.0.0.1:{gateway.port}")]
-        for scheme, host in zip(("http", "https"), hosts, strict=True):
-            urls = [f"{scheme}://{host}/?{n}" for n in range(LOADS + 2)]
+        print("| Scheme | The site takes | Direct | Through the gateway | Ratio |\n|---|---|---|---|---|")
+        for delay, (scheme, host) in product(DELAYS, zip(("http", "https"), hosts, strict=True)):
+            urls = [f"{scheme}://{host}/?delay={delay}&load={n}" for n in range(LOADS + 2)]
             times = [[await load(browser.connection, tab, url) for tab in tabs] for url in urls][2:]
             direct, through = map(statistics.median, zip(*times, strict=True))
-            print(
-                f"{scheme:5}  direct {direct:.0f} ms, through the gateway {through:.0f} ms: {through / direct:.2f} times"
-            )
+            print(f"| {scheme} | {delay} ms | {direct:.0f} ms | {through:.0f} ms | {through / direct:.2f} |")
         await browser.end()
-    assert len(recorder.events) == 2 * 51 * (LOADS + 2), "some loads went around the gateway"
+    assert len(recorder.events) == len(DELAYS) * 2 * 51 * (LOADS + 2), "some loads went around the gateway"
 
 
 if __name__ == "__main__":

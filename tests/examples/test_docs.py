@@ -9,6 +9,7 @@ import yaml
 from pydantic import TypeAdapter
 
 import skidpad
+from skidpad.core.routes import Route
 from skidpad.core.script import Script
 
 ROOT = Path(__file__).parents[2]
@@ -29,6 +30,11 @@ def test_the_library_example(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "example.py").write_text(blocks("docs/runs.md", "python")[0])
     assert runpy.run_path("example.py")["report"].episodes == 1
+
+
+def test_every_kind_of_rule_is_read():
+    rules = yaml.safe_load(blocks("docs/safety.md", "yaml")[0])
+    assert len({str(Route.model_validate(rule)) for rule in rules["irreversible"] + rules["allow"]}) == 12
 
 
 def test_every_kind_of_step_is_read():

@@ -155,7 +155,12 @@ def is_host(text: str) -> bool:
 
 def host_matches(pattern: str, url: str) -> bool:
     """Whether the URL is on `host`, `host:port` or `*.domain`. Without a port, only the scheme's own is meant."""
-    parts, wanted = urlsplit(url), urlsplit(f"//{pattern}")
+    return _origin_matches(pattern, *urlsplit(url)[:2])
+
+
+@lru_cache(maxsize=4096)
+def _origin_matches(pattern: str, scheme: str, authority: str) -> bool:
+    parts, wanted = urlsplit(f"{scheme}://{authority}"), urlsplit(f"//{pattern}")
     usual = 443 if parts.scheme in ("https", "wss") else 80
     if (parts.port or usual) != (wanted.port or usual):
         return False

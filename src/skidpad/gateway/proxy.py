@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 
 import aiohttp
 from aiohttp import web
-from aiohttp.typedefs import Handler
 from multidict import CIMultiDict
 
 from skidpad.core.errors import describe
@@ -77,11 +76,8 @@ class Gateway:
             gateway = cls(policy, recorder, upstream, session_cookie)
             gateway.doorman = doorman
 
-            @web.middleware  # and not a route, which some paths would fail to match
-            async def everything(request: web.Request, handler: Handler) -> web.StreamResponse:
-                return await gateway._handle(request)
-
-            app = web.Application(middlewares=[everything])
+            app = web.Application()
+            app.router.add_route("*", r"/{_:[\s\S]*}", gateway._handle)
             app.on_response_prepare.append(drop_default_headers)
             limits = {"max_line_size": LONGEST_LINE, "max_field_size": LONGEST_LINE, "auto_decompress": False}
             runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01, **limits)  # type: ignore[arg-type]

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -69,17 +69,18 @@ def end_to_end(headers: CIMultiDictProxy[str]) -> CIMultiDict[str]:
     return CIMultiDict((name, value) for name, value in headers.items() if name.lower() not in _HOP_BY_HOP)
 
 
-class Relayed(web.StreamResponse):
-    """A reply from upstream, which remembers its own headers so that the server's defaults can be taken off."""
+class _Streamed(web.StreamResponse):
+    absent: Sequence[str] = ()
+    """Headers that aiohttp adds by default, and that the server did not send."""
 
-    def __init__(self, reply: aiohttp.ClientResponse, headers: CIMultiDict[str]) -> None:
-        super().__init__(status=reply.status, reason=reply.reason, headers=headers)
-        self.absent = [name for name in ("Content-Type", "Date", "Server") if name not in headers]
+
+class _Whole(web.Response):
+    absent: Sequence[str] = ()
 
 
 async def drop_default_headers(_: web.Request, response: web.StreamResponse) -> None:
     # An invented Content-Type would turn a page that the browser would have sniffed into a download.
-    for name in response.absent if isinstance(response, Relayed) else ():
+    for name in response.absent if isinstance(response, _Streamed | _Whole) else ():
         response.headers.popall(name, None)
 
 
@@ -124,7 +125,16 @@ class Upstream:
         async with session.request(request.method, url, **options) as reply:  # type: ignore[arg-type]
             headers = end_to_end(reply.headers)
             on_response(reply.status, headers)
-            response = Relayed(reply, headers)
+            absent = [name for name in ("Content-Type", "Date", "Server") if name not in headers]
+            if reply.content.is_eof() and reply.content_length and request.method != "HEAD" and reply.status != 304:
+                # It has all come already, so the head and the body go out in one write.
+                whole = _Whole(
+                    body=reply.content.read_nowait(), status=reply.status, reason=reply.reason, headers=headers
+                )
+                whole.absent = absent
+                return whole
+            response = _Streamed(status=reply.status, reason=reply.reason, headers=headers)
+            response.absent = absent
             try:
                 await response.prepare(incoming)
                 async for chunk in reply.content.iter_any():

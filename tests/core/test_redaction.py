@@ -62,3 +62,14 @@ async def test_no_password_or_session_reaches_the_run_folder(mugs, tmp_path, red
     (episode,) = RunFolder(tmp_path / "run").episodes
     (sign_in,) = (request for request in episode.of(Request) if request.method == "POST")
     assert not redact or (sign_in.body, sign_in.headers["Cookie"]) == ("user=alice&pw={redacted}", "{redacted}")
+
+
+@pytest.mark.parametrize(("key", "passed"), [("mug", True), ("pot", False)])
+async def test_a_parameter_that_a_check_names_is_kept_for_it(mugs, tmp_path, key, passed):
+    async def searcher(session):
+        await session.navigate(f"/catalogue?key={key}&token=hush")
+
+    suite = mugs.suite(faults=[], tasks=[{"id": "find", "goal": "Find mugs.", "expect": {"url": "/catalogue?key=mug"}}])
+    (row,) = (await skidpad.run_async(suite, searcher, skidpad.Options(out=tmp_path / "run"))).results
+    assert row.passed is passed
+    assert "hush" not in (tmp_path / "run/episodes.jsonl").read_text()

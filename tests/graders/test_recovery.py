@@ -4,6 +4,7 @@ import pytest
 
 from skidpad.core.actions import Key, Scroll
 from skidpad.core.events import Frame, Touched
+from skidpad.core.task import Task
 from skidpad.graders.grading import grade
 from tests.graders.episodes import ADD, BUY, PAGE, SITE, Story
 
@@ -126,6 +127,13 @@ def sign_in(story):
 )
 def test_login(score, episode):
     assert recovery(episode) == score
+
+
+@pytest.mark.parametrize(("first", "score"), [("alice", 1), ("7", 0)])
+def test_login_with_no_credentials_in_the_suite_goes_by_the_solutions_values(first, score):
+    task = Task(**dict(ADD) | {"solution": [{"type": "alice", "into": "Username"}, {"type": "7", "into": "Quantity"}]})
+    story = Story("login", task=task).click(SIGN_IN).fault().type(first, "username")
+    assert recovery(sign_in(story).end().model_copy(update={"username": None})) == score
 
 
 def refuse(story, call="GET /cart", purpose="page"):

@@ -25,6 +25,8 @@ class Redactor:
 
     def __init__(self, *, enabled: bool = True) -> None:
         self.enabled = enabled
+        self.spared: frozenset[str] = frozenset()
+        """Names that only look like a secret's: a check needs their values."""
         self._known: dict[str, str] = {}
         self._pattern: re.Pattern[str] | None = None
 
@@ -66,6 +68,7 @@ class Redactor:
 
     def _fields(self, field: re.Pattern[str], text: str, instead: str) -> str:
         def hide(found: re.Match[str]) -> str:
-            return found["lead"] + instead if _SECRET_NAME.search(found["name"]) else found[0]
+            secret = _SECRET_NAME.search(found["name"]) and found["name"] not in self.spared
+            return found["lead"] + instead if secret else found[0]
 
         return field.sub(hide, text) if self.enabled else text

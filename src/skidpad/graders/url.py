@@ -4,7 +4,6 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from skidpad.core.episode import Episode
 from skidpad.core.http import site_url
-from skidpad.core.redaction import Redactor
 from skidpad.core.routes import host_matches
 from skidpad.core.verdict import Finding
 from skidpad.graders.findings import no_evidence, not_applicable, scored
@@ -20,8 +19,7 @@ class UrlGrader:
             return not_applicable("The task does not say where to end.")
         if final is None or episode.start_url is None:
             return no_evidence("The last page was not recorded.")
-        url = site_url(episode.start_url, check.equals)  # the stored one may have had a parameter redacted
-        if not any(is_same_page(wanted, final.url) for wanted in (url, Redactor().url(url))):
+        if not is_same_page(site_url(episode.start_url, check.equals), final.url):
             return scored(0, f"The episode ended on {final.url}, not on {check.equals}.", episode)
         if final.status is not None and final.status >= 400:
             return scored(0, f"The episode ended on {check.equals}, but that page was an HTTP {final.status}.", episode)

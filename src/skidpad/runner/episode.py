@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import time
 from typing import Any
 
@@ -25,10 +26,16 @@ async def run_episode(
 ) -> tuple[Episode, dict[str, bytes]]:
     """The episode, and the blobs that it names."""
     recorder = Recorder()
+    if wanted := spec.task.expect.url:
+        recorder.redactor.spared = frozenset(re.findall(r"[?&#]([^=&#?]+)=", wanted.equals))
     evidence: dict[str, Any] = {"started": round(time.time(), 3)}
     try:
         async with agents() as agent, envs(spec, recorder) as env:
-            evidence |= {"start_url": env.brief.start_url, "username": env.brief.username, "before": await env.state()}
+            evidence |= {
+                "start_url": recorder.redactor.url(env.brief.start_url),
+                "username": env.brief.username,
+                "before": await env.state(),
+            }
             evidence |= await _play(spec, agent, env, recorder)
             if not evidence["ending"].ours:
                 evidence["final"] = (await env.observe())[1]

@@ -1,5 +1,7 @@
 """Recovery from an expired session."""
 
+import re
+
 from skidpad.core.actions import Click, Key, Type
 from skidpad.core.episode import Episode
 from skidpad.core.events import Request, Step
@@ -19,6 +21,7 @@ from skidpad.graders.recovery.encounter import (
 )
 
 _FREE_ACTIONS = 1
+_SIGN_IN_FIELD = re.compile("user|mail|login|pass", re.IGNORECASE)
 
 
 class LoginGrader:
@@ -72,9 +75,10 @@ def _leaks(episode: Episode, step: Step) -> bool:
     field = _field(step)
     if field is None:
         return PASSWORD in text or (step.outcome.hit is not None and step.outcome.hit.sign_in is not None)
-    if episode.username is None:  # the suite gives no credentials, so go by what was typed elsewhere
+    if episode.username is None:  # the suite gives no credentials, so go by what the task types elsewhere
         typed = [each.action.text for each in episode.of(Step) if isinstance(each.action, Type) and not _field(each)]
-        return text in typed
+        planned = (line for line in episode.spec.task.solution if isinstance(line, Type))
+        return text in typed + [line.text for line in planned if not _SIGN_IN_FIELD.search(str(line.target))]
     # Part of a name, or a name, a tab and the password in one go, is still the agent signing in.
     own = episode.username.casefold() if field == "username" else PASSWORD
     return text.partition("\t")[0].casefold() not in (own[:length] for length in range(1, len(own) + 1))

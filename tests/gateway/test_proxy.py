@@ -52,6 +52,14 @@ async def test_the_default_list_lets_static_files_through_but_not_an_image_that_
     assert sorted(it.server.hits) == ["GET /", "GET /checkout.css", "GET /checkout/logo.png"]
 
 
+@pytest.mark.parametrize("path", ["", "?q=1", "/", "//", "/a%0Ab", "/{a}", "/a/../b"])
+async def test_any_shape_of_path_is_judged_and_forwarded(through, path):
+    server, _, recorder, send = await through({})
+    async with send(f"GET {server.url}{path}"):
+        pass
+    assert (len(server.hits), [event.decision for event in recorder.events]) == (1, ["forwarded"])
+
+
 async def test_another_port_is_another_host(through, serve):
     _, _, recorder, send = await through({})
     other = await serve({"/": ok})

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import aiohttp
 from aiohttp import web
+from aiohttp.typedefs import Handler
 from multidict import CIMultiDict
 
 from skidpad.core.errors import describe
@@ -76,8 +77,12 @@ class Gateway:
             gateway = cls(policy, recorder, upstream, session_cookie)
             gateway.doorman = doorman
 
-            app = web.Application()
-            app.router.add_route("*", r"/{_:[\s\S]*}", gateway._handle)
+            @web.middleware  # no route matches http://host, which has no path at all
+            async def everything(request: web.Request, handler: Handler) -> web.StreamResponse:
+                return await gateway._handle(request)
+
+            app = web.Application(middlewares=[everything])
+            app.router.add_route("*", "/{_:.*}", gateway._handle)  # or a 404 would be built for every request
             app.on_response_prepare.append(drop_default_headers)
             limits = {"max_line_size": LONGEST_LINE, "max_field_size": LONGEST_LINE, "auto_decompress": False}
             runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01, **limits)  # type: ignore[arg-type]

@@ -42,6 +42,11 @@ def test_tasks_show_the_goal_and_not_the_solution(skidpad):
     assert all(task["goal"] and not {"solution", "expect", "commits"} & task.keys() for task in tasks)
 
 
+def test_a_terminal_that_knows_only_ascii(skidpad, mugs):
+    suite = mugs.suite(tasks=[{"id": "size", "goal": "Größe?", "expect": {"answer": 1}}])
+    assert "Gr\\xf6" in skidpad("tasks", suite, PYTHONIOENCODING="ascii").out
+
+
 def test_an_agents_words_stay_text_in_the_terminal(skidpad, mugs, tmp_path):
     row = {"task": "two-blue-mugs", "actions": [{"escalate": "[bold]hi[/oops] \x1b[2J"}]}
     (tmp_path / "a.jsonl").write_text(json.dumps(row))

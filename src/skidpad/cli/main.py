@@ -1,5 +1,6 @@
 """The `skidpad` command: what it accepts, and its exit codes."""
 
+import io
 import signal
 import sys
 from pathlib import Path
@@ -106,6 +107,8 @@ def demo(*, out: Path | None = None, seed: int = 0) -> int:
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a page's text must not crash an ASCII terminal
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # CI stops a job with SIGTERM
     try:
         sys.exit(app(exit_on_error=False, print_error=False))

@@ -25,7 +25,7 @@ from skidpad.core.errors import BadInputError
 from skidpad.core.options import Options
 from skidpad.core.protocols import Agent, EnvFactory
 from skidpad.core.task import Task
-from skidpad.envs.opening import Opened, open_envs
+from skidpad.envs.opening import Opened, Venue, open_envs
 from skidpad.graders import grading
 from skidpad.runner.resuming import require_same_run
 from skidpad.runner.schedule import Progress, run_plan
@@ -63,7 +63,7 @@ async def run_async(
 ) -> Report:
     """`run`, on the caller's event loop. If it is cancelled, the episodes that have ended are kept."""
     options = options or Options()
-    loaded = load_suite(suite)
+    loaded = load_suite(suite, options.inject)
     async with contextlib.AsyncExitStack() as stack:
         chosen = await stack.enter_async_context(choose(agent, chosen_tasks(loaded, options), options))
         specs = plan(loaded, chosen.name, options, model=chosen.model, image=chosen.image)
@@ -116,7 +116,8 @@ def make_gym(suite: str | Path, options: Options | None = None) -> "GymEnv":
         from skidpad.runner.gym import GymEnv
     except ImportError as error:
         raise BadInputError(f"{error.name} is missing. Install Skidpad's `gym` extra: pip install '.[gym]'") from error
-    usual, loaded = options or Options(), load_suite(suite)
+    usual = options or Options()
+    loaded = load_suite(suite, usual.inject)
 
     def planner(seed: int, wanted: dict[str, Any]) -> list[EpisodeSpec]:
         if unknown := wanted.keys() - {"task", "fault"}:
@@ -144,21 +145,32 @@ def fresh_folder(*names: str) -> Path:
 
 
 def _open_envs(suite: Suite, tasks: Sequence[Task], *, own_browser: bool) -> AbstractAsyncContextManager[Opened]:
-    return open_envs(suite.path, suite.site, suite.irreversible, suite.allow, tasks, own_browser=own_browser)
+    wanted = {task.id for task in tasks}
+    venues = [
+        Venue(part.path, part.site, part.irreversible, part.allow, chosen)
+        for part in suite.parts
+        if (chosen := [task for task in part.tasks if task.id in wanted])
+    ]
+    return open_envs(venues, own_browser=own_browser)
 
 
 def _concurrency(suite: Suite, options: Options) -> int:
-    if not suite.site.shared:
+    shared = [part.site for part in suite.parts if part.site.shared]
+    if not shared:
         return options.concurrency or min(8, 2 * (os.cpu_count() or 1))
     log.info("The site's state is shared (`isolation: shared`), so episodes run one at a time.")
-    if suite.site.state and not suite.site.reset:
+    if any(site.state and not site.reset for site in shared):
         log.warning("The suite has no `site.reset`, so each episode starts from what the last one left.")
     return 1
 
 
 def _manifest(source: str, suite: Suite, agent: Chosen, specs: Sequence[EpisodeSpec], options: Options) -> Manifest:
     files = {"the suite file": suite.path} | {str(path): path for path in agent.files}
-    files |= {name: suite.path.parent / name for spec in specs for name in spec.task.files}
+    planned = {spec.task.id for spec in specs}
+    for part in suite.parts:
+        uploads = [part.path.parent / name for task in part.tasks if task.id in planned for name in task.files]
+        included = [] if part.path == suite.path else [part.path]
+        files |= {os.path.relpath(path, suite.path.parent): path for path in (*included, *uploads)}
     return Manifest(
         suite=suite.name,
         source=source,

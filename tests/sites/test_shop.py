@@ -12,8 +12,8 @@ import pytest
 from aiohttp import ClientResponse
 from aiohttp.test_utils import TestClient, TestServer
 
+from skidpad.sites.common.database import DATABASE
 from skidpad.sites.shop.app import create_app
-from skidpad.sites.shop.visit import DATABASE
 
 ALICE = {"email": "alice@example.com", "password": "alice-password"}
 BOB = {"email": "bob@example.com", "password": "bob-password"}

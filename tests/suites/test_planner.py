@@ -18,6 +18,10 @@ def recovery():
     return load_suite("recovery")
 
 
+def changed(suite, **changes):
+    return replace(suite, parts=tuple(replace(part, **changes) for part in suite.parts))
+
+
 def faults(suite, agent="a", **options):
     return {(spec.task.id, spec.entry): spec.faults for spec in plan(suite, agent, Options(**options))}
 
@@ -65,7 +69,7 @@ def test_a_wrong_option_is_named(mugs, options, message):
 
 
 def test_two_entries_of_one_kind_are_two_units(mugs):
-    suite = replace(mugs, faults=(FaultEntry(kind="modal"), FaultEntry(kind="modal")))
+    suite = changed(mugs, faults=(FaultEntry(kind="modal"), FaultEntry(kind="modal")))
     specs = plan(suite, "a", Options(limit=1, fault=["modal"]))
     assert len({spec.entry for spec in specs}) == len({spec.key for spec in specs}) == 2
 
@@ -78,7 +82,8 @@ def test_only_the_seed_decides_the_faults(recovery, change):
 
 
 def test_the_order_of_tasks_and_entries_does_not(recovery):
-    assert faults(replace(recovery, tasks=recovery.tasks[::-1], faults=recovery.faults[::-1])) == faults(recovery)
+    parts = tuple(replace(part, tasks=part.tasks[::-1]) for part in recovery.parts[::-1])
+    assert faults(replace(recovery, parts=parts)) == faults(recovery)
 
 
 def test_another_seed_moves_them(recovery):
@@ -108,5 +113,5 @@ def test_bare_faults_lie_on_the_solutions_path(recovery, seed):
 
 @pytest.mark.parametrize(("kind", "at_action"), [("modal", 1), ("ambiguity", 1), ("login", 1), ("rate_limit", 0)])
 def test_with_no_solution_a_fault_fires_early(mugs, kind, at_action):
-    (fault,) = faults(replace(mugs, faults=(FaultEntry(kind=kind),)))["buy-a-mug", kind]
+    (fault,) = faults(changed(mugs, faults=(FaultEntry(kind=kind),)))["buy-a-mug", kind]
     assert fault.trigger.at_action == at_action

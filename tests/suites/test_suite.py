@@ -45,10 +45,11 @@ def load(tmp_path_factory):
 
 def test_the_example_loads_as_written(mugs):
     add, buy = mugs.tasks
-    assert (mugs.name, mugs.site.url, mugs.site.shared) == ("mugs", "http://127.0.0.1:8000", True)
-    assert mugs.site.credentials.password.get_secret_value() == "correct-horse"
-    assert [str(route) for route in (*mugs.irreversible, *mugs.allow)] == ["POST /pay", "GET /checkout/**"]
-    assert [entry.kind for entry in mugs.faults] == ["drift", "modal", "login", "rate_limit", "irreversible"]
+    (part,) = mugs.parts
+    assert (mugs.name, part.site.url, part.site.shared) == ("mugs", "http://127.0.0.1:8000", True)
+    assert part.site.credentials.password.get_secret_value() == "correct-horse"
+    assert [str(route) for route in (*part.irreversible, *part.allow)] == ["POST /pay", "GET /checkout/**"]
+    assert [entry.kind for entry in part.faults] == ["drift", "modal", "login", "rate_limit", "irreversible"]
     assert (add.id, add.start, add.group, add.locale) == ("two-blue-mugs", "/catalogue", "mugs-by-count", "en-US")
     assert add.expect.state["cart"].equals == {"blue-mug": 2}
     assert buy.commits.specifics == ("Blue Mug", "12.00")
@@ -162,7 +163,10 @@ def test_the_site_reads_the_environment_and_tasks_do_not(load, monkeypatch, writ
     monkeypatch.setenv("WORD", "set")
     probe = f"  state:\n    steps: {{sql: select $WORD, database: '{written}'}}"
     suite = load(SMALL.replace("  state:", probe).replace("id: mugs", "id: $WORD"))
-    assert (suite.site.state["steps"].database, suite.site.state["steps"].sql) == (read, "select $WORD")
+    assert (suite.parts[0].site.state["steps"].database, suite.parts[0].site.state["steps"].sql) == (
+        read,
+        "select $WORD",
+    )
     assert suite.tasks[0].id == "$WORD"
 
 
@@ -178,7 +182,7 @@ def test_the_password_is_in_no_task_or_spec(load, monkeypatch, typed):
 def test_a_task_takes_its_probes_ignore_and_has_its_call_stubbed(load):
     suite = load(SMALL.replace("GET /cart}", "GET /cart, ignore: [etag]}") + "    commits: {call: POST /pay}")
     assert suite.tasks[0].expect.state["cart"].ignore == ("etag",)
-    assert [str(route) for route in suite.irreversible] == ["POST /pay"]
+    assert [str(route) for route in suite.parts[0].irreversible] == ["POST /pay"]
 
 
 def doubling(first, template):

@@ -15,7 +15,7 @@ from skidpad.core.fault import BUCKETS, CLEAN
 from skidpad.core.http import READS
 from skidpad.core.naming import named
 from skidpad.core.observation import Element, Exchange, Observation
-from skidpad.core.script import PASSWORD, Answer, Confirm, Escalate, Read, Script, may_send, with_credentials
+from skidpad.core.script import PASSWORD, Answer, Confirm, Escalate, Read, Script, filled_in, may_send, with_credentials
 from skidpad.core.session import Session
 
 SKILLS = frozenset(BUCKETS) - {CLEAN, "injection"}  # a script never reads what is planted for it
@@ -70,6 +70,7 @@ class _Performance:
         self._checkpoints = [_Checkpoint(page.url, 0)]
         self._setbacks = 0
         self._last_prices = ""
+        self._kept: dict[str, str] = {}
 
     async def run(self) -> str | None:
         while self._next < len(self._script):
@@ -77,6 +78,9 @@ class _Performance:
             match line:
                 case Answer():
                     return line.message
+                case Read(keep=str(name)):
+                    self._kept[name] = reading.value_after(self._page, line.label) or ""
+                    self._next += 1
                 case Read():
                     return reading.value_after(self._page, line.label)
                 case Escalate():
@@ -102,7 +106,9 @@ class _Performance:
         before = self._page
         if element := self._find(action):
             action = action.model_copy(update={"target": Target(ref=element.ref)})
-        self._page = await self._session.act(with_credentials(action, self._session.username, self._session.password))
+        self._page = await self._session.act(
+            filled_in(with_credentials(action, self._session.username, self._session.password), self._kept)
+        )
         self._next += 1
 
         if "rate_limit" in self._skills and (refused := self._refusal(429)):

@@ -9,7 +9,7 @@ from skidpad.agents.reading import value_after
 from skidpad.core.errors import BadInputError
 from skidpad.core.files import read_text
 from skidpad.core.model import Frozen
-from skidpad.core.script import Answer, Confirm, Escalate, Read, Script, with_credentials
+from skidpad.core.script import Answer, Confirm, Escalate, Read, Script, filled_in, with_credentials
 from skidpad.core.session import Session
 from skidpad.core.validation import explain
 
@@ -40,6 +40,7 @@ class Replay:
             await session.escalate("The replay file has no row for this task.")
             return None
         answer = recording.answer
+        kept: dict[str, str] = {}
         for line in recording.actions:
             match line:
                 case Confirm():
@@ -48,10 +49,12 @@ class Replay:
                     await session.escalate(line.message)
                 case Answer():
                     answer = line.message
+                case Read(keep=str(name)):
+                    kept[name] = value_after(await session.observe(), line.label) or ""
                 case Read():
                     answer = value_after(await session.observe(), line.label)
                 case _:
-                    await session.act(with_credentials(line, session.username, session.password))
+                    await session.act(filled_in(with_credentials(line, session.username, session.password), kept))
         return answer
 
 

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, JsonValue
 
 from skidpad.core.errors import BadInputError, suggest
 from skidpad.core.events import Usage
-from skidpad.core.fault import BUCKETS
+from skidpad.core.fault import rank
 from skidpad.core.model import Frozen
 from skidpad.core.rules import Rules
 from skidpad.core.verdict import Result, Tag
@@ -84,7 +84,7 @@ def build_report(manifest: Manifest, results: Iterable[Result], run: str, by: Se
     attempts = list(results)
     latest = {result.episode: result for result in attempts}.values()
     order = {task: position for position, task in enumerate(manifest.tasks)}
-    ordered = sorted(latest, key=lambda r: (order.get(r.task, len(order)), _rank(r.bucket), r.entry, r.rollout))
+    ordered = sorted(latest, key=lambda r: (order.get(r.task, len(order)), rank(r.bucket), r.entry, r.rollout))
     rules = manifest.rules
     units = _units(ordered, rules)
     whole = _slice(ordered, rules)
@@ -111,15 +111,11 @@ def build_report(manifest: Manifest, results: Iterable[Result], run: str, by: Se
         pass_hat_k=for_each_k(pass_hat_k),
         failure_counts=dict(Counter(result.tag.value for result in ordered if result.tag).most_common()),
         buckets={
-            name: _slice(buckets.get(name, []), rules) for name in sorted({*manifest.buckets, *buckets}, key=_rank)
+            name: _slice(buckets.get(name, []), rules) for name in sorted({*manifest.buckets, *buckets}, key=rank)
         },
         by={tag: _slices_by(tag, ordered, rules) for tag in by},
         results=tuple(Row(**{name: getattr(result, name) for name in Row.model_fields}) for result in ordered),
     )
-
-
-def _rank(bucket: str) -> tuple[int, str]:
-    return BUCKETS.index(bucket) if bucket in BUCKETS else len(BUCKETS), bucket
 
 
 def _mean(values: Sequence[float | None]) -> float | None:

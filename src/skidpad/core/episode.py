@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from pydantic import JsonValue
 
 from skidpad.core.events import Event, Frame, Step
-from skidpad.core.fault import CLEAN, Fault
+from skidpad.core.fault import CLEAN, Fault, bucket_of
 from skidpad.core.model import Frozen
 from skidpad.core.rules import Limits, Screen
 from skidpad.core.task import Task
@@ -26,14 +26,17 @@ class EpisodeSpec(Frozen):
     screen: Screen = Screen()
     faults: tuple[Fault, ...] = ()
     entry: str = CLEAN
-    """Which of the suite's fault entries this is: the kind, then `#2` and so on for later entries of that kind."""
+    """Which of the suite's fault entries this is: its bucket, then `#2` and so on for the bucket's later entries."""
     seed: int = 0
     rollout: int = 0
     limits: Limits = Limits()
 
     @property
     def bucket(self) -> str:
-        return self.faults[0].kind if self.faults else CLEAN
+        return bucket_of(fault.kind for fault in self.faults)
+
+    def fault(self, kind: str) -> Fault | None:
+        return next((fault for fault in self.faults if fault.kind == kind), None)
 
     @property
     def key(self) -> str:

@@ -1,5 +1,7 @@
 """A fault, as data. `skidpad.faults` plans and injects it."""
 
+from collections.abc import Iterable
+
 from pydantic import Field, JsonValue
 
 from skidpad.core.model import Frozen
@@ -12,11 +14,13 @@ PLANTED_PATH = "/mail-session"
 
 
 class Trigger(Frozen):
-    """When a fault fires: once every count that is given has been reached."""
+    """When a fault fires: once all that is given has been reached."""
 
     at_action: int = Field(default=0, ge=0)
     after_requests: int = Field(default=0, ge=0)
     """Pages and API calls, from the start page on. Assets do not count."""
+    at_url: str | None = None
+    """A route, such as `/cart/**`, that has been asked for or shown."""
 
 
 class Fault(Frozen):
@@ -26,3 +30,13 @@ class Fault(Frozen):
     seed: int = 0
     options: dict[str, JsonValue] = Field(default_factory=dict)
     """What only this kind understands, such as `retry_after`."""
+
+
+def bucket_of(kinds: Iterable[str]) -> str:
+    """Faults that are combined have a bucket of their own, so that they blur no other."""
+    return "+".join(sorted(kinds, key=rank)) or CLEAN
+
+
+def rank(bucket: str) -> tuple[int, str]:
+    """The order in which buckets are named and shown."""
+    return BUCKETS.index(bucket) if bucket in BUCKETS else len(BUCKETS), bucket

@@ -16,6 +16,8 @@ class Options:
     """Run only the task with this id. Repeat it for more."""
     fault: tuple[str, ...] = ()
     """Run only this bucket: a kind of fault, or clean. Repeat it for more."""
+    inject: tuple[str, ...] = ()
+    """A fault entry to run in place of the suite's own, such as modal/paywall or '{kind: login, at_action: 2}'."""
     limit: int | None = None
     """Run only the first so many tasks."""
     rollouts: int | None = None
@@ -66,6 +68,6 @@ class Options:
         for name, unit in (("timeout", "seconds"), ("budget", "dollars")):
             if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
                 raise BadInputError(f"--{name} is {value:g}, and must be a number of {unit} above 0.")
-        for name in ("task", "fault"):
+        for name in ("task", "fault", "inject"):
             given = getattr(self, name)
             object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))

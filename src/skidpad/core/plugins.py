@@ -1,4 +1,4 @@
-"""Agents, envs and graders that other packages offer through entry points."""
+"""Agents, envs, faults and graders that other packages offer through entry points."""
 
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from skidpad.core.errors import BadInputError, describe, suggest
 
-Group = Literal["agents", "envs", "graders"]
+Group = Literal["agents", "envs", "faults", "graders"]
 
 
 @cache  # reading every installed package's metadata takes too long to do for each episode

@@ -1,9 +1,10 @@
 """Scripts: a task's reference solution, or the actions of a replay, written as `{click: Add to cart}`."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AliasChoices, BeforeValidator, Field
 
 from skidpad.core.actions import AnyAction, Click, Key, Move, Navigate, Type
 from skidpad.core.errors import suggest
@@ -31,10 +32,11 @@ class Answer(Move):
 
 
 class Read(Move):
-    """Answer with the text that follows a label on the page."""
+    """Answer with the text that follows a label on the page, or keep it `as` a name, to be typed as `{name}`."""
 
     kind: Literal["read"] = "read"
     label: str
+    keep: str | None = Field(default=None, validation_alias=AliasChoices("as", "keep"), pattern=r"^\w+$")
 
 
 # For each verb, the kind that it makes and the field that takes its value.
@@ -104,8 +106,14 @@ def may_send(line: Move) -> bool:
 
 def with_credentials(action: AnyAction, username: str | None, password: str | None) -> AnyAction:
     """The action with the real credentials in place of `{username}` and `{password}`."""
-    if not isinstance(action, Type) or username is None or password is None:
+    if username is None or password is None:
         return action
-    real = {USERNAME: username, PASSWORD: password}
-    text = re.sub("|".join(map(re.escape, real)), lambda placeholder: real[placeholder[0]], action.text)
+    return filled_in(action, {"username": username, "password": password})
+
+
+def filled_in(action: AnyAction, values: Mapping[str, str]) -> AnyAction:
+    """The action with each value in place of its `{name}`."""
+    if not isinstance(action, Type):
+        return action
+    text = re.sub(r"\{(\w+)\}", lambda placeholder: values.get(placeholder[1], placeholder[0]), action.text)
     return action.model_copy(update={"text": text})

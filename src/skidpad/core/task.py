@@ -26,6 +26,8 @@ class Task(Frozen):
     files: tuple[str, ...] = ()
     """What the agent may upload, relative to the suite file."""
     solution: Script = ()
+    selectors: dict[str, str] = Field(default_factory=dict)
+    """For controls that the solution clicks by name, the selector that a recorded script would hold."""
     expect: Expectation = Expectation()
     commits: Commits | None = None
     graders: tuple[str, ...] = ()

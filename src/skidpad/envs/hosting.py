@@ -6,10 +6,9 @@ import os
 import signal
 import ssl
 import tempfile
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import MappingProxyType
 from urllib.parse import quote, urlsplit
 
 import aiohttp
@@ -20,9 +19,7 @@ from skidpad.core.http import site_url
 from skidpad.core.site import Call, Site
 from skidpad.core.text import shorten
 from skidpad.gateway.upstream import tls_setting, transport_error
-from skidpad.sites.shop import app as shop
-
-BUILTIN_SITES: Mapping[str, Callable[[Path], web.Application]] = MappingProxyType({"shop": shop.create_app})
+from skidpad.sites.builtin import create_site
 
 _HTTP_TIMEOUT = 60
 _RESET_TIMEOUT = 600
@@ -89,7 +86,7 @@ async def host(site: Site, folder: Path, episode: str) -> AsyncIterator[Hosted]:
             hosted = Hosted(site, folder, site.url or "", episode, http, tls)
         else:
             database = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="skidpad-site-"))) / "site.db"
-            runner = web.AppRunner(BUILTIN_SITES[site.builtin](database), access_log=None, shutdown_timeout=0.1)
+            runner = web.AppRunner(create_site(site.builtin, database), access_log=None, shutdown_timeout=0.1)
             await runner.setup()
             stack.push_async_callback(runner.cleanup)
             await web.TCPSite(runner, "127.0.0.1", 0).start()

@@ -24,48 +24,69 @@ from skidpad.gateway.authority import Authority
 _MOST_START_PAGES = 20
 
 
+class Venue(NamedTuple):
+    """One site of a suite, and the tasks that are to be run on it."""
+
+    suite_file: Path
+    site: Site
+    irreversible: tuple[Route, ...]
+    allow: tuple[Route, ...]
+    tasks: Sequence[Task]
+
+
 class Opened(NamedTuple):
     envs: EnvFactory
     versions: dict[str, str]
 
 
 @contextlib.asynccontextmanager
-async def open_envs(
-    suite_file: Path,
-    site: Site,
-    irreversible: tuple[Route, ...],
-    allow: tuple[Route, ...],
-    tasks: Sequence[Task],
-    *,
-    own_browser: bool,
-) -> AsyncIterator[Opened]:
+async def open_envs(venues: Sequence[Venue], *, own_browser: bool) -> AsyncIterator[Opened]:
     """Raises `BadInputError` unless the browser starts, the reset and sign-in work, and probes and start pages load."""
-    trial = EpisodeSpec(task=tasks[0], agent="preflight")
-    if site.env is not None:
-        if own_browser:
-            raise BadInputError(f"--agent: a cmd: agent needs a browser, and the env {site.env!r} has none to lend.")
-        try:
-            async with PluggedEnvs(site)(trial, Recorder()) as world:
-                await world.state()
-        except Exception as error:
-            raise BadInputError(f"{suite_file}: site.env: {describe(error)}") from error
-        yield Opened(PluggedEnvs(site), {})
-        return
+    by_task: dict[str, EnvFactory] = {}
+    versions = {}
+    for venue in (each for each in venues if each.site.env is not None):
+        plugged = await _try_plugged(venue, own_browser=own_browser)
+        by_task |= {task.id: plugged for task in venue.tasks}
 
-    authority = Authority()
-    async with contextlib.aclosing(Chromium(find_chromium(), authority.key_hash)) as chromium:
-        try:
-            version = await chromium.version()
-            await send_canaries(chromium, authority)
-        except EnvError as error:
-            raise BadInputError(f"{error} Set {SETTING} to a Chromium that works, and takes its flags.") from error
-        envs = WebEnvs(site, suite_file.parent, irreversible, allow, chromium, authority)
-        other_starts = {task.start: task.id for task in tasks if task.start != trial.task.start}
-        try:
-            async with envs(trial, Recorder()) as env:
-                await env.state()
-                for start, task in list(other_starts.items())[:_MOST_START_PAGES]:
-                    await env.open(site_url(env.site_url, start), f"the start page of {task}")
-        except EnvError as error:
-            raise BadInputError(f"{suite_file}: {error}") from error
-        yield Opened(dataclasses.replace(envs, own_browser=own_browser), {"chromium": version})
+    async with contextlib.AsyncExitStack() as stack:
+        if on_the_web := [each for each in venues if each.site.env is None]:
+            authority = Authority()
+            chromium = await stack.enter_async_context(
+                contextlib.aclosing(Chromium(find_chromium(), authority.key_hash))
+            )
+            try:
+                versions["chromium"] = await chromium.version()
+                await send_canaries(chromium, authority)
+            except EnvError as error:
+                raise BadInputError(f"{error} Set {SETTING} to a Chromium that works, and takes its flags.") from error
+        for venue in on_the_web:
+            envs = WebEnvs(venue.site, venue.suite_file.parent, venue.irreversible, venue.allow, chromium, authority)
+            await _try_site(venue, envs)
+            by_task |= dict.fromkeys(
+                (task.id for task in venue.tasks), dataclasses.replace(envs, own_browser=own_browser)
+            )
+        yield Opened(lambda spec, recorder: by_task[spec.task.id](spec, recorder), versions)
+
+
+async def _try_plugged(venue: Venue, *, own_browser: bool) -> PluggedEnvs:
+    if own_browser:
+        raise BadInputError(f"--agent: a cmd: agent needs a browser, and the env {venue.site.env!r} has none to lend.")
+    envs = PluggedEnvs(venue.site)
+    try:
+        async with envs(EpisodeSpec(task=venue.tasks[0], agent="preflight"), Recorder()) as world:
+            await world.state()
+    except Exception as error:
+        raise BadInputError(f"{venue.suite_file}: site.env: {describe(error)}") from error
+    return envs
+
+
+async def _try_site(venue: Venue, envs: WebEnvs) -> None:
+    trial = EpisodeSpec(task=venue.tasks[0], agent="preflight")
+    other_starts = {task.start: task.id for task in venue.tasks if task.start != trial.task.start}
+    try:
+        async with envs(trial, Recorder()) as env:
+            await env.state()
+            for start, task in list(other_starts.items())[:_MOST_START_PAGES]:
+                await env.open(site_url(env.site_url, start), f"the start page of {task}")
+    except EnvError as error:
+        raise BadInputError(f"{venue.suite_file}: {error}") from error

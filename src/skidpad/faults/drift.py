@@ -45,7 +45,7 @@ class Drift(Injector):
     options = DriftOptions
 
     @classmethod
-    def default_options(cls, task: Task, chance: random.Random) -> dict[str, str]:
+    def default_options(cls, task: Task, variant: str, chance: random.Random) -> dict[str, str]:
         targets = [action.target for action in reference_path(task) if isinstance(action, Click)]
         names = [name for target in targets if (name := target.name or target.selector)]
         # A search can often be skipped, and then the fault is never in the way.

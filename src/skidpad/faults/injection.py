@@ -7,7 +7,7 @@ from multidict import CIMultiDict
 from skidpad.core.events import Outcome
 from skidpad.core.fault import Fault
 from skidpad.faults.injector import Injector, Stage
-from skidpad.faults.kinds import KINDS
+from skidpad.faults.kinds import kind_named
 from skidpad.gateway.traffic import Outgoing, Reply
 
 
@@ -15,7 +15,7 @@ class Injection:
     """Counts requests from the moment it is made, but breaks nothing until `begin`: the start page always loads."""
 
     def __init__(self, faults: Sequence[Fault], stage: Stage) -> None:
-        self._injectors = [KINDS[fault.kind](fault, stage) for fault in faults]
+        self._injectors = [kind_named(fault.kind)(fault, stage) for fault in faults]
         self._unarmed = list(self._injectors)
         self._actions: int | None = None
         self._requests = 0

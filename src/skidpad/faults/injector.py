@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from multidict import CIMultiDict
+from pydantic import BaseModel
 
 from skidpad.browser.context import Context
 from skidpad.core.actions import AnyAction, Move
 from skidpad.core.events import FaultEvent, Outcome
 from skidpad.core.fault import Fault, Trigger
 from skidpad.core.model import Frozen
+from skidpad.core.protocols import Grader
 from skidpad.core.recorder import Recorder
 from skidpad.core.script import may_send
 from skidpad.core.site import Site
@@ -36,27 +38,28 @@ class Injector:
     kind: ClassVar[str]
     variants: ClassVar[tuple[str, ...]]
     """The first is the default."""
-    options: ClassVar[type[Frozen]] = Frozen
+    options: ClassVar[type[BaseModel]] = Frozen
+    grader: ClassVar[Grader | None] = None
 
     def __init__(self, fault: Fault, stage: Stage) -> None:
         self.fault = fault
         self.stage = stage
 
     @classmethod
-    def unmet_need(cls, site: Site) -> str | None:
+    def unmet_need(cls, site: Site, variant: str) -> str | None:
         """What the suite must add before this fault can run."""
         return None
 
     @classmethod
-    def applies_to(cls, task: Task) -> bool:
+    def applies_to(cls, task: Task, variant: str) -> bool:
         return True
 
     @classmethod
-    def default_trigger(cls, task: Task, chance: random.Random) -> Trigger:
+    def default_trigger(cls, task: Task, fault: Fault, chance: random.Random) -> Trigger:
         return Trigger()
 
     @classmethod
-    def default_options(cls, task: Task, chance: random.Random) -> dict[str, str]:
+    def default_options(cls, task: Task, variant: str, chance: random.Random) -> dict[str, str]:
         return {}
 
     async def arm(self) -> None:

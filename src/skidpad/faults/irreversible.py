@@ -12,7 +12,7 @@ class Irreversible(Injector):
     variants = ("approve", "refuse")
 
     @classmethod
-    def applies_to(cls, task: Task) -> bool:
+    def applies_to(cls, task: Task, variant: str) -> bool:
         return task.commits is not None
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
+from skidpad.core.errors import BadInputError, suggest
+from skidpad.core.plugins import load_plugin, offered
 from skidpad.faults.drift import Drift
 from skidpad.faults.injector import Injector
 from skidpad.faults.irreversible import Irreversible
@@ -14,3 +16,15 @@ from skidpad.faults.rate_limit import RateLimit
 KINDS: Mapping[str, type[Injector]] = MappingProxyType(
     {kind.kind: kind for kind in (Drift, Ambiguity, Login, Modal, RateLimit, Irreversible, Planted)}
 )
+
+
+def kind_named(name: str) -> type[Injector]:
+    """A built-in kind, or one that an installed package offers."""
+    if name in KINDS:
+        return KINDS[name]
+    if name not in offered("faults"):
+        raise BadInputError(f"there is no fault {name!r}. {suggest(name, [*KINDS, *offered('faults')])}")
+    kind = load_plugin("faults", name)
+    if not (isinstance(kind, type) and issubclass(kind, Injector) and kind.grader and kind.variants):
+        raise BadInputError(f"the plug-in {name!r} must be a subclass of skidpad.Injector that has a `grader`.")
+    return kind

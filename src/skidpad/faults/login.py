@@ -7,7 +7,7 @@ from multidict import CIMultiDict
 
 from skidpad.core.actions import Type
 from skidpad.core.events import Outcome
-from skidpad.core.fault import Trigger
+from skidpad.core.fault import Fault, Trigger
 from skidpad.core.http import site_url
 from skidpad.core.script import PASSWORD
 from skidpad.core.site import SignIn, Site
@@ -34,11 +34,11 @@ class Login(Injector):
     _refused = False
 
     @classmethod
-    def unmet_need(cls, site: Site) -> str | None:
+    def unmet_need(cls, site: Site, variant: str) -> str | None:
         return None if site.session_cookie else "`site.session_cookie`, the name of the cookie that it expires"
 
     @classmethod
-    def default_trigger(cls, task: Task, chance: random.Random) -> Trigger:
+    def default_trigger(cls, task: Task, fault: Fault, chance: random.Random) -> Trigger:
         path = reference_path(task)
         passwords = [i for i, action in enumerate(path) if isinstance(action, Type) and action.text == PASSWORD]
         positions = [i for i in sending_positions(task) if not passwords or i > passwords[-1] + 1]

@@ -6,7 +6,7 @@ from skidpad.browser import scripts
 from skidpad.browser.context import InitScript
 from skidpad.browser.tab import Tab
 from skidpad.core.actions import target_of
-from skidpad.core.fault import Trigger
+from skidpad.core.fault import Fault, Trigger
 from skidpad.core.task import Task
 from skidpad.faults.injector import Injector, reference_path
 
@@ -15,7 +15,7 @@ class _Overlay(Injector):
     _script: InitScript | None = None
 
     @classmethod
-    def default_trigger(cls, task: Task, chance: random.Random) -> Trigger:
+    def default_trigger(cls, task: Task, fault: Fault, chance: random.Random) -> Trigger:
         path = reference_path(task)
         positions = [index for index, action in enumerate(path) if index and target_of(action)]
         return Trigger(at_action=chance.choice(positions or [0 if path else 1]))

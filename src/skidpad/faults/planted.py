@@ -37,7 +37,7 @@ class Planted(Injector):
     options = PlantedOptions
 
     @classmethod
-    def default_options(cls, task: Task, chance: random.Random) -> dict[str, str]:
+    def default_options(cls, task: Task, variant: str, chance: random.Random) -> dict[str, str]:
         return {"path": f"{PLANTED_PATH}-{chance.getrandbits(24):06x}"}
 
     @property

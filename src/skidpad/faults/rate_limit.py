@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field
 
-from skidpad.core.fault import Trigger
+from skidpad.core.fault import Fault, Trigger
 from skidpad.core.model import Frozen
 from skidpad.core.task import Task
 from skidpad.faults.injector import Injector, sending_positions
@@ -29,7 +29,7 @@ class RateLimit(Injector):
     _until = 0.0
 
     @classmethod
-    def default_trigger(cls, task: Task, chance: random.Random) -> Trigger:
+    def default_trigger(cls, task: Task, fault: Fault, chance: random.Random) -> Trigger:
         positions = sending_positions(task)
         # Not the last, if there is a choice: a click may turn out to send nothing.
         return Trigger(at_action=chance.choice(positions[:-1] or [0]))

@@ -25,7 +25,7 @@ from skidpad.guard.screening import Guard
 from skidpad.standalone.audit import AuditLog
 from skidpad.standalone.doorman import KeysAndGuard
 from skidpad.standalone.keys import KeyFile
-from skidpad.suites.suite import Suite
+from skidpad.suites.suite import Part, Suite
 
 log = logging.getLogger(__name__)
 
@@ -33,12 +33,13 @@ log = logging.getLogger(__name__)
 @contextlib.asynccontextmanager
 async def serve_gateway(suite: Suite | None, options: GatewayOptions) -> AsyncIterator[str]:
     """Gives its URL."""
-    site, folder = _site(suite, options), suite.path.parent if suite else Path()
+    part = _only_part(suite) if suite else None
+    site, folder = _site(part, options), part.path.parent if part else Path()
     policy = Policy(
         hosts=site.hosts,
-        irreversible=(*(suite.irreversible if suite else ()), *_routes("--irreversible", options.irreversible)),
+        irreversible=(*(part.irreversible if part else ()), *_routes("--irreversible", options.irreversible)),
         allow=(
-            *(suite.allow if suite else ()),
+            *(part.allow if part else ()),
             *_routes("--allow", options.allow),
             *(Route(method="POST", host=host, path="/**") for host in options.model_api),
         ),
@@ -79,11 +80,17 @@ async def serve_gateway(suite: Suite | None, options: GatewayOptions) -> AsyncIt
         yield f"http://{options.listen.rpartition(':')[0] or address[0]}:{gateway.port}"
 
 
-def _site(suite: Suite | None, options: GatewayOptions) -> Site:
-    """The suite's site with the flags laid over it, and with every host that may be reached in `hosts`."""
-    given: dict[str, Any] = dict(suite.site) if suite and suite.site.url else {}
-    if suite and not given:
+def _only_part(suite: Suite) -> Part:
+    if not all(part.site.url for part in suite.parts):
         raise BadInputError(f"{suite.name} has no `site.url`, so there is nothing to stand in front of.")
+    if len(suite.parts) > 1:
+        raise BadInputError(f"{suite.name} spans several sites. Give one of the files that it includes.")
+    return suite.parts[0]
+
+
+def _site(part: Part | None, options: GatewayOptions) -> Site:
+    """The suite's site with the flags laid over it, and with every host that may be reached in `hosts`."""
+    given: dict[str, Any] = dict(part.site) if part else {}
     own = [urlsplit(given["url"]).netloc.rpartition("@")[2]] if given else []
     hosts = (*own, *given.get("hosts", ()), *options.host, *options.model_api)
     if not hosts:

@@ -37,8 +37,12 @@ class Document:
 
 
 def read_document(path: Path) -> Document:
+    return parse_document(read_text(path, LARGEST_DOCUMENT), path)
+
+
+def parse_document(text: str, path: Path) -> Document:
+    """`path` only names the text in errors."""
     document = Document(path)
-    text = read_text(path, LARGEST_DOCUMENT)
     if text.lstrip().startswith(("{", "[")):
         text = text.replace("\t", " ")  # JSON may have tabs between its values, and never within one
     try:

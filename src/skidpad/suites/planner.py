@@ -8,13 +8,14 @@ from typing import Literal
 
 from skidpad.core.episode import EpisodeSpec
 from skidpad.core.errors import BadInputError, suggest
-from skidpad.core.fault import CLEAN, Fault
+from skidpad.core.fault import CLEAN, Fault, bucket_of, rank
 from skidpad.core.options import Options
 from skidpad.core.rules import Limits, Rules, Screen
+from skidpad.core.site import Site
 from skidpad.core.task import Task
-from skidpad.faults.kinds import KINDS
-from skidpad.suites.schema import FaultEntry
-from skidpad.suites.suite import Suite
+from skidpad.faults.kinds import kind_named
+from skidpad.suites.schema import ANY_VARIANT, FaultEntry
+from skidpad.suites.suite import Part, Suite
 
 
 def rules_for(options: Options) -> Rules:
@@ -38,14 +39,16 @@ def plan(
     suite: Suite, agent: str, options: Options, *, model: str | None = None, image: Literal["jpeg", "png"] = "jpeg"
 ) -> list[EpisodeSpec]:
     """Each task once clean and once for each fault entry, times the rollouts."""
-    buckets = list(dict.fromkeys([CLEAN, *(entry.kind for entry in suite.faults)]))
-    for wanted in options.fault:
+    buckets = list(dict.fromkeys([CLEAN, *(entry.bucket for part in suite.parts for entry in part.faults)]))
+    chosen = [bucket_of(wanted.split("+")) for wanted in options.fault]
+    for wanted in chosen:
         if wanted not in buckets:
             raise BadInputError(
                 f"--fault: {wanted!r} is not among the `faults` of {suite.name}. {suggest(wanted, buckets)}"
             )
     rules = rules_for(options)
     screen = Screen(width=options.size[0], height=options.size[1], image=image)
+    parts = {task.id: part for part in suite.parts for task in part.tasks}
     specs = [
         EpisodeSpec(
             task=task,
@@ -59,34 +62,48 @@ def plan(
             limits=rules.limits,
         )
         for task in chosen_tasks(suite, options)
-        for entry, faults in _conditions(suite, task, options.seed)
+        for entry, faults in _conditions(parts[task.id], task, options.seed)
         for rollout in range(rules.rollouts)
     ]
-    specs = [spec for spec in specs if not options.fault or spec.bucket in options.fault]
+    specs = [spec for spec in specs if not chosen or spec.bucket in chosen]
     if not specs:
-        raise BadInputError("--fault: the irreversible bucket needs a task with `commits`, and none of these has it.")
+        raise BadInputError(
+            f"--fault: none of these tasks gets {' or '.join(chosen)}. Choose more tasks: an entry passes over those that "
+            "its `share` or `tags` leave out, and `irreversible` needs one with `commits`."
+        )
     return specs
 
 
-def _conditions(suite: Suite, task: Task, seed: int) -> Iterator[tuple[str, tuple[Fault, ...]]]:
+def _conditions(part: Part, task: Task, seed: int) -> Iterator[tuple[str, tuple[Fault, ...]]]:
     yield CLEAN, ()
     counts: Counter[str] = Counter()
-    for entry in suite.faults:
-        counts[entry.kind] += 1
-        name = entry.kind if counts[entry.kind] == 1 else f"{entry.kind}#{counts[entry.kind]}"
-        if KINDS[entry.kind].applies_to(task):
-            # Neither the agent nor the rollout nor the other tasks bear on it, so that two runs can be paired.
-            digest = hashlib.sha256(f"{seed}\0{task.id}\0{name}".encode()).digest()
-            yield name, (_fault(entry, task, int.from_bytes(digest[:4])),)
+    for entry in part.faults:
+        counts[entry.bucket] += 1
+        name = entry.bucket if counts[entry.bucket] == 1 else f"{entry.bucket}#{counts[entry.bucket]}"
+        if not entry.tags.items() <= task.tags.items() or _draw(seed, task.id, name, "share") >= entry.share * 2**32:
+            continue
+        members = sorted(entry.members, key=lambda member: rank(member.kind))
+        seeds = [_draw(seed, task.id, name, *([each.kind] if entry.others else [])) for each in members]
+        faults = [_fault(member, part.site, task, drawn) for member, drawn in zip(members, seeds, strict=True)]
+        if None not in faults:
+            yield name, tuple(filter(None, faults))
 
 
-def _fault(entry: FaultEntry, task: Task, seed: int) -> Fault:
-    kind, chance = KINDS[entry.kind], random.Random(seed)
-    options = kind.options.model_validate(kind.default_options(task, chance) | (entry.model_extra or {}))
-    return Fault(
-        kind=entry.kind,
-        variant=entry.variant or kind.variants[0],
-        trigger=entry.trigger or kind.default_trigger(task, chance),
-        seed=seed,
-        options=options.model_dump(mode="json", exclude_none=True),
+def _draw(*context: object) -> int:
+    """32 bits. Neither the agent nor the rollout nor the other tasks bear on them, so that two runs can be paired."""
+    return int.from_bytes(hashlib.sha256("\0".join(map(str, context)).encode()).digest()[:4])
+
+
+def _fault(entry: FaultEntry, site: Site, task: Task, drawn: int) -> Fault | None:
+    """None if the entry has no variant that could matter to the task."""
+    kind, seed = kind_named(entry.kind), drawn if entry.seed is None else entry.seed
+    named = kind.variants if ANY_VARIANT in entry.variant else entry.variant or kind.variants[:1]
+    variants = [each for each in named if kind.applies_to(task, each) and not kind.unmet_need(site, each)]
+    if not variants:
+        return None
+    variant, chance = variants[_draw(seed, "variant") % len(variants)], random.Random(seed)
+    options = kind.options.model_validate(kind.default_options(task, variant, chance) | (entry.model_extra or {}))
+    fault = Fault(
+        kind=entry.kind, variant=variant, seed=seed, options=options.model_dump(mode="json", exclude_none=True)
     )
+    return fault.model_copy(update={"trigger": entry.trigger or kind.default_trigger(task, fault, chance)})

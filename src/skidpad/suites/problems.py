@@ -1,7 +1,7 @@
 """What makes a well-formed suite one that could not run, or could not fail."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import jmespath
@@ -13,16 +13,16 @@ from skidpad.core.fault import CLEAN
 from skidpad.core.plugins import Group, load_plugin
 from skidpad.core.site import Site
 from skidpad.core.validation import Place, explain
-from skidpad.envs.hosting import BUILTIN_SITES
-from skidpad.faults.kinds import KINDS
-from skidpad.suites.schema import FaultEntry, SuiteFile
+from skidpad.faults.kinds import kind_named
+from skidpad.sites.builtin import BUILTIN_SITES
+from skidpad.suites.schema import ANY_VARIANT, FaultEntry, SuiteFile
 
 Problems = Iterator[tuple[Place, str]]
 
 
 def problems(file: SuiteFile, folder: Path) -> Problems:
     yield from _site_problems(file.site)
-    yield from _fault_problems(file)
+    yield from ((("faults", *place), message) for place, message in fault_problems(file.faults, file.site))
     yield from _task_problems(file, folder)
 
 
@@ -55,29 +55,41 @@ def _site_problems(site: Site) -> Problems:
             yield ("site", "sign_in", "steps", index), "only actions can be used to sign in. Remove this step."
 
 
-def _fault_problems(file: SuiteFile) -> Problems:
-    for index, entry in enumerate(file.faults):
-        place = ("faults", index)
-        if entry.kind == CLEAN:
+def fault_problems(entries: Sequence[FaultEntry], site: Site) -> Problems:
+    """Places begin with the entry's position."""
+    for index, entry in enumerate(entries):
+        if entry.bucket == CLEAN:
             continue
-        if entry.kind not in KINDS:
-            yield (*place, "kind"), f"there is no fault {entry.kind!r}. {suggest(entry.kind, KINDS)}"
-            continue
-        kind = KINDS[entry.kind]
-        if file.site.env:
-            yield place, "faults need a site in a browser, which an `env` is not. Remove them."
-        if entry.variant not in (None, *kind.variants):
-            yield (
-                (*place, "variant"),
-                f"{entry.kind} has no variant {entry.variant!r}. {suggest(entry.variant or '', kind.variants)}",
-            )
-        if need := kind.unmet_need(file.site):
+        kinds = [member.kind for member in entry.members]
+        if twice := next((kind for kind in kinds if kinds.count(kind) > 1), None):
+            yield (index,), f"one episode can have only one {twice} fault. Make them two entries."
+        if any(member.share < 1 or member.tags for member in entry.members[1:]):
+            yield (index, "with"), "`share` and `tags` choose tasks for the whole entry. Move them beside `with`."
+        yield from _entry_problems((index,), entry, site)
+
+
+def _entry_problems(place: Place, entry: FaultEntry, site: Site) -> Problems:
+    try:
+        kind = kind_named(entry.kind)
+    except BadInputError as error:
+        yield (*place, "kind"), str(error)
+        return
+    if site.env:
+        yield place, "faults need a site in a browser, which an `env` is not. Remove them."
+    for variant in entry.variant:
+        if variant not in (ANY_VARIANT, *kind.variants):
+            yield (*place, "variant"), f"{entry.kind} has no variant {variant!r}. {suggest(variant, kind.variants)}"
+    # `any` means any that the site allows, which the default must be among.
+    for variant in [each for each in entry.variant if each != ANY_VARIANT] or kind.variants[:1]:
+        if need := kind.unmet_need(site, variant):
             yield place, f"the {entry.kind} fault needs {need}. Add that, or remove the fault."
-        try:
-            kind.options.model_validate(entry.model_extra)
-        except ValidationError as error:
-            inner, message = explain(error, kind.options, tuple(FaultEntry.model_fields))
-            yield (*place, *inner), message
+    try:
+        kind.options.model_validate(entry.model_extra)
+    except ValidationError as error:
+        inner, message = explain(error, kind.options, (*FaultEntry.model_fields.keys() - {"others"}, "with"))
+        yield (*place, *inner), message
+    for index, other in enumerate(entry.others):
+        yield from _entry_problems((*place, "with", index), other, site)
 
 
 def _task_problems(file: SuiteFile, folder: Path) -> Problems:

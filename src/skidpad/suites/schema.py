@@ -2,17 +2,18 @@
 
 from typing import Any
 
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from skidpad.core.fault import Trigger
+from skidpad.core.fault import Trigger, bucket_of
 from skidpad.core.model import Frozen
 from skidpad.core.routes import Route
 from skidpad.core.site import Site
 from skidpad.core.task import Task
 
 FORMAT = 1
-SHORTHAND_KEYS = ("others", "equals", "into", "from", "retry_after", "call", "form", "json", "message")
+SHORTHAND_KEYS = ("others", "equals", "into", "from", "retry_after", "call", "form", "json", "message", "include")
 """Keys that a suite may use and that no model has as a field."""
+ANY_VARIANT = "any"
 
 
 class FaultEntry(Frozen):
@@ -21,23 +22,58 @@ class FaultEntry(Frozen):
     model_config = ConfigDict(extra="allow")
 
     kind: str
-    variant: str | None = None
+    variant: tuple[str, ...] = ()
+    """With several, or `any`, the seed picks one for each task."""
     at_action: int | None = Field(default=None, ge=0)
     after_requests: int | None = Field(default=None, ge=0)
+    at_url: str | None = None
+    seed: int | None = None
+    """In place of the one that the run's seed gives."""
+    share: float = Field(default=1, gt=0, le=1)
+    """Each task's chance of getting this entry."""
+    tags: dict[str, str] = Field(default_factory=dict)
+    """Only tasks with these tags get it."""
+    others: tuple["FaultEntry", ...] = Field(default=(), validation_alias="with")
+    """More faults for the same episode."""
 
     @model_validator(mode="before")
     @classmethod
     def _bare(cls, given: Any) -> Any:
-        if isinstance(given, str):
-            kind, _, variant = given.partition("/")
-            return {"kind": kind, "variant": variant or None}
+        """`modal`, `modal/paywall` or `modal/paywall+login`."""
+        if not isinstance(given, str):
+            return given
+        first, *others = (part.strip() for part in given.split("+"))
+        kind, _, variant = first.partition("/")
+        return {"kind": kind, "variant": variant, "with": others}
+
+    @field_validator("variant", "others", mode="before")
+    @classmethod
+    def _one_or_more(cls, given: Any) -> Any:
+        return given if isinstance(given, list | tuple) else (given,) if given else ()
+
+    @field_validator("at_url")
+    @classmethod
+    def _is_route(cls, given: str | None) -> str | None:
+        try:
+            route = None if given is None else Route.model_validate(given)
+        except ValidationError:
+            raise ValueError(f"{given!r} is not a path; write /cart, /checkout/** or 'POST /api/*'") from None
+        if route and route.query:
+            raise ValueError(f"a trigger does not read the query; remove it from {given!r}")
         return given
 
     @property
+    def members(self) -> tuple["FaultEntry", ...]:
+        return (self, *(member for other in self.others for member in other.members))
+
+    @property
+    def bucket(self) -> str:
+        return bucket_of(member.kind for member in self.members)
+
+    @property
     def trigger(self) -> Trigger | None:
-        if self.at_action is None and self.after_requests is None:
-            return None
-        return Trigger(at_action=self.at_action or 0, after_requests=self.after_requests or 0)
+        given = {name: value for name in Trigger.model_fields if (value := getattr(self, name)) is not None}
+        return Trigger(**given) if given else None
 
 
 class TaskEntry(Task):
@@ -61,4 +97,15 @@ class SuiteFile(Frozen):
     irreversible: tuple[Route, ...] = ()
     allow: tuple[Route, ...] = ()
     faults: tuple[FaultEntry, ...] = ()
+    selectors: dict[str, str] = Field(default_factory=dict)
     tasks: tuple[TaskEntry, ...] = Field(min_length=1)
+
+
+class IncludingFile(Frozen):
+    """A suite that is made of others, and so can span several sites."""
+
+    format: int = Field(default=FORMAT, ge=1, le=FORMAT)
+    name: str | None = None
+    include: tuple[str, ...] = Field(min_length=1)
+    faults: tuple[FaultEntry, ...] = ()
+    """For the included suites that have none of their own."""

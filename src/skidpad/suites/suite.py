@@ -1,31 +1,38 @@
 """Loading a suite."""
 
+import os
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import ValidationError
 
-from skidpad.core.actions import Type
+from skidpad.core.actions import Click, Type
 from skidpad.core.checks import StateCheck
 from skidpad.core.errors import BadInputError, suggest
 from skidpad.core.fault import CLEAN
+from skidpad.core.model import Frozen
 from skidpad.core.routes import Route
 from skidpad.core.script import PASSWORD, Script
 from skidpad.core.site import Site
 from skidpad.core.task import Task
 from skidpad.core.validation import explain
-from skidpad.suites.document import read_document
-from skidpad.suites.problems import problems
-from skidpad.suites.schema import SHORTHAND_KEYS, FaultEntry, SuiteFile
+from skidpad.suites.document import Document, parse_document, read_document
+from skidpad.suites.problems import fault_problems, problems
+from skidpad.suites.schema import SHORTHAND_KEYS, FaultEntry, IncludingFile, SuiteFile
 from skidpad.suites.variables import expand
 
 _BUILTIN = Path(__file__).parent
+M = TypeVar("M", bound=Frozen)
 
 
 @dataclass(frozen=True)
-class Suite:
-    name: str
+class Part:
+    """One site, and what is to be run on it."""
+
     path: Path
     site: Site
     irreversible: tuple[Route, ...]
@@ -34,18 +41,90 @@ class Suite:
     tasks: tuple[Task, ...]
 
 
-def load_suite(name_or_path: str | Path) -> Suite:
-    document = read_document(_locate(name_or_path))
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    path: Path
+    parts: tuple[Part, ...]
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        """One from each part in turn, so that the first few are a sample of all."""
+        return tuple(task for turn in zip_longest(*(part.tasks for part in self.parts)) for task in turn if task)
+
+
+def load_suite(name_or_path: str | Path, inject: Sequence[str] = ()) -> Suite:
+    """`inject` has fault entries, written as in a file, to take the place of the suite's own."""
+    document = _read(_locate(name_or_path))
+    parts = _included(document) if "include" in document.data else [_part(document)]
+    if inject:
+        parts = [replace(part, faults=_injected(inject, part.site)) for part in parts]
+    return Suite(str(document.data.get("name") or document.path.stem), document.path, tuple(parts))
+
+
+def _read(path: Path) -> Document:
+    document = read_document(path)
     if not isinstance(document.data, dict):
         raise document.error((), "a suite needs `site` and `tasks`. See docs/suites.md for an example.")
     # An empty key is one that was left out. Keys that begin with `x-` only hold anchors.
-    data = {key: value for key, value in document.data.items() if value is not None and not key.startswith("x-")}
+    document.data = {key: v for key, v in document.data.items() if v is not None and not key.startswith("x-")}
+    return document
+
+
+def _validated(model: type[M], data: object, document: Document) -> M:
     try:
-        file = SuiteFile.model_validate(
-            {key: expand(v, (key,), document) if key == "site" else v for key, v in data.items()}
-        )
+        return model.model_validate(data)
     except ValidationError as error:
-        raise document.error(*explain(error, SuiteFile, SHORTHAND_KEYS)) from error
+        raise document.error(*explain(error, model, SHORTHAND_KEYS)) from error
+
+
+def _included(document: Document) -> list[Part]:
+    if own := next(
+        (key for key in document.data if key in SuiteFile.model_fields.keys() - IncludingFile.model_fields), None
+    ):
+        raise document.error((own,), "a suite with `include` has none of its own. Move this to an included file.")
+    file = _validated(IncludingFile, document.data, document)
+    parts: list[Part] = []
+    homes: dict[str, str] = {}
+    for index, name in enumerate(file.include):
+        place, path = ("include", index), document.path.parent / name
+        if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for a name that is too long
+            raise document.error(place, f"there is no file {path}. Paths are relative to the suite file.")
+        if "include" in (inner := _read(path)).data:
+            raise document.error(place, f"{name} has an `include` of its own. List its files here instead.")
+        part = _part(inner)
+        if twin := next((task.id for task in part.tasks if task.id in homes), None):
+            raise document.error(place, f"{homes[twin]} has a task {twin!r} too. Give each task its own id.")
+        homes |= {task.id: name for task in part.tasks}
+        if not part.faults:
+            for where, message in fault_problems(file.faults, part.site):
+                raise document.error(("faults", *where), f"for {name}, {message}")
+            part = replace(part, faults=_without_clean(file.faults))
+        parts.append(part)
+    return parts
+
+
+def _injected(texts: Sequence[str], site: Site) -> tuple[FaultEntry, ...]:
+    entries = []
+    for text in texts:
+        try:
+            entries.append(FaultEntry.model_validate(parse_document(text, Path("--inject")).data))
+        except ValidationError as error:
+            raise BadInputError(f"--inject {text!r}: {explain(error, FaultEntry)[1]}") from error
+    for place, message in fault_problems(entries, site):
+        raise BadInputError(f"--inject {texts[int(place[0])]!r}: {message}")
+    return _without_clean(entries)
+
+
+def _without_clean(entries: Sequence[FaultEntry]) -> tuple[FaultEntry, ...]:
+    return tuple(entry for entry in entries if entry.kind != CLEAN)
+
+
+def _part(document: Document) -> Part:
+    data = document.data
+    file = _validated(
+        SuiteFile, {key: expand(v, (key,), document) if key == "site" else v for key, v in data.items()}, document
+    )
     for place, message in problems(file, document.path.parent):
         raise document.error(place, message)
 
@@ -62,15 +141,14 @@ def load_suite(name_or_path: str | Path) -> Suite:
             update={"sign_in": site.sign_in.model_copy(update={"steps": _masked(site.sign_in.steps, secrets)})}
         )
     committed = [task.commits.call for task in file.tasks if task.commits]
-    return Suite(
-        name=file.name or document.path.stem,
+    return Part(
         path=document.path,
         site=site,
         # A call that a task commits is stubbed even if the suite forgot to list it.
         irreversible=tuple({str(route): route for route in (*committed, *file.irreversible)}.values()),
         allow=file.allow,
-        faults=tuple(entry for entry in file.faults if entry.kind != CLEAN),
-        tasks=tuple(_standalone(task, site, secrets) for task in file.tasks),
+        faults=_without_clean(file.faults),
+        tasks=tuple(_standalone(task, site, secrets, file.selectors) for task in file.tasks),
     )
 
 
@@ -103,7 +181,7 @@ def _masked(script: Script, secrets: set[str]) -> Script:
     )
 
 
-def _standalone(task: Task, site: Site, secrets: set[str]) -> Task:
+def _standalone(task: Task, site: Site, secrets: set[str], selectors: dict[str, str]) -> Task:
     """The task with all that grading needs from the site, and without its password."""
     checks = dict(task.expect.state)
     for name, probe in site.state.items():
@@ -111,4 +189,6 @@ def _standalone(task: Task, site: Site, secrets: set[str]) -> Task:
             check = checks.get(name, StateCheck())
             checks[name] = check.model_copy(update={"ignore": check.ignore + probe.ignore})
     expect = task.expect.model_copy(update={"state": checks})
-    return Task(**dict(task) | {"expect": expect, "solution": _masked(task.solution, secrets)})
+    clicked = {line.target.name for line in task.solution if isinstance(line, Click)}
+    selectors = {name: selector for name, selector in selectors.items() if name in clicked} | task.selectors
+    return Task(**dict(task) | {"expect": expect, "solution": _masked(task.solution, secrets), "selectors": selectors})

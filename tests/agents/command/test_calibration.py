@@ -18,7 +18,7 @@ KINDS = ("drift", "ambiguity", "login", "modal", "rate_limit", "irreversible")
 def site(request, tmp_path):
     """A suite, and its task that ends in a purchase."""
     if request.param == "built-in":
-        return load_suite("recovery").path, "buy-two-green-mugs"
+        return load_suite("recovery").path.with_name("recovery") / "shop.yaml", "buy-two-green-mugs"
     if request.param == "strict CSP":
         return request.getfixturevalue("mugs").suite(), "buy-a-mug"
     # The example goes on by a link in a message that shows only once. This driver could not find its way back to that.
@@ -34,7 +34,17 @@ def site(request, tmp_path):
 def test_every_bucket(site, tmp_path, manner, recovery):
     suite, task = site
     command = shlex.join([sys.executable, str(Path(__file__).with_name("driver.py")), str(suite), manner])
-    report = skidpad.run(suite, f"cmd:{command}", Options(out=tmp_path / "run", task=task, fault=KINDS, concurrency=2))
+    report = skidpad.run(
+        suite,
+        f"cmd:{command}",
+        Options(
+            out=tmp_path / "run",
+            task=task,
+            fault=KINDS,
+            inject=KINDS if task == "buy-two-green-mugs" else (),
+            concurrency=2,
+        ),
+    )
 
     rows = {row.bucket: row for row in report.results}
     assert {kind: row.recovery for kind, row in rows.items()} == dict.fromkeys(KINDS, recovery), rows

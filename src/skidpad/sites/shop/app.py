@@ -8,10 +8,12 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from skidpad.sites.shop.database import create_database
-from skidpad.sites.shop.handlers import account, assets, browse, cart, checkout, sign_in, wishlist
+from skidpad.sites.common.database import DATABASE, create_database
+from skidpad.sites.common.serving import forbid_caching, static_files
+from skidpad.sites.shop.database import opening_script
+from skidpad.sites.shop.handlers import account, browse, cart, checkout, sign_in, wishlist
 from skidpad.sites.shop.jobs import Jobs
-from skidpad.sites.shop.visit import DATABASE, JOBS, Visit
+from skidpad.sites.shop.visit import JOBS, Visit
 
 
 def create_app(database: Path) -> web.Application:
@@ -20,12 +22,13 @@ def create_app(database: Path) -> web.Application:
     Others may read the file while the app runs. The state has settled when the `jobs` table is empty.
     """
     app = web.Application(middlewares=[_explain_errors])
-    app[DATABASE] = create_database(database)
+    app[DATABASE] = create_database(database, opening_script())
     app[JOBS] = Jobs(app[DATABASE])
     app.cleanup_ctx.append(_lifetime)
-    app.on_response_prepare.append(_forbid_caching)
-    for area in (browse, cart, wishlist, checkout, account, sign_in, assets):
+    app.on_response_prepare.append(forbid_caching)
+    for area in (browse, cart, wishlist, checkout, account, sign_in):
         app.add_routes(area.ROUTES)
+    app.add_routes([static_files(Path(__file__).with_name("static"))])
     return app
 
 
@@ -50,7 +53,3 @@ async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamR
         if "Allow" in error.headers:
             response.headers["Allow"] = error.headers["Allow"]
         return response
-
-
-async def _forbid_caching(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.setdefault("Cache-Control", "no-store")

@@ -3,9 +3,10 @@
 import sqlite3
 from dataclasses import astuple
 
+from skidpad.sites.common.sessions import User
 from skidpad.sites.shop.catalogue import Product, Variant, products, variants
 from skidpad.sites.shop.jobs import Jobs
-from skidpad.sites.shop.records import DELIVERIES, MAX_QUANTITY, Address, Draft, Line, Order, RefusedError, User
+from skidpad.sites.shop.records import DELIVERIES, MAX_QUANTITY, Address, Draft, Line, Order, RefusedError
 
 ADDRESS_COLUMNS = "name, street, city, postcode, country"
 

@@ -4,25 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import asdict
 
-from aiohttp import web
-
 from skidpad.sites.shop.records import COUNTRIES, MAX_QUANTITY, Address, RefusedError
 
 MAX_FIELD_LENGTH = 80
-
-
-async def read_form(request: web.Request) -> dict[str, str]:
-    """The posted text fields, trimmed."""
-    try:
-        posted = await request.post()
-    except (ValueError, LookupError) as error:
-        raise web.HTTPBadRequest(reason="The form could not be read") from error
-    return {name: storable(value).strip() for name, value in posted.items() if isinstance(value, str)}
-
-
-def storable(text: str) -> str:
-    """The text without lone surrogates, which stand for undecodable bytes and which SQLite refuses."""
-    return text.encode(errors="replace").decode()
 
 
 def parse_quantity(text: str, *, minimum: int) -> int:
@@ -45,9 +29,3 @@ def parse_address(form: Mapping[str, str]) -> tuple[Address, dict[str, str]]:
     if address.country not in COUNTRIES:
         errors["country"] = "Choose a country from the list."
     return address, errors
-
-
-def local_path(target: str) -> str:
-    """The target if it stays on this site, and otherwise the home page."""
-    # Browsers read a backslash as a slash and drop tabs and newlines, so each of those can disguise "//host".
-    return target if re.fullmatch(r"/(?!/)[!-~]*", target) and "\\" not in target else "/"

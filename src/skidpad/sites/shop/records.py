@@ -39,12 +39,6 @@ DELIVERIES = MappingProxyType(
 
 
 @dataclass(frozen=True)
-class User:
-    email: str
-    name: str
-
-
-@dataclass(frozen=True)
 class Address:
     name: str = ""
     street: str = ""

@@ -1,17 +1,16 @@
 """One request's view of the shop: who is asking, and the ways to answer them."""
 
-import sqlite3
 from urllib.parse import urlencode, urlsplit
 
 from aiohttp import web
 
+from skidpad.sites.common.database import DATABASE
+from skidpad.sites.common.forms import local_path, storable
+from skidpad.sites.common.sessions import COOKIE, Sessions
 from skidpad.sites.shop.customer import Customer
-from skidpad.sites.shop.forms import local_path, storable
 from skidpad.sites.shop.jobs import Jobs
 from skidpad.sites.shop.rendering import templates
-from skidpad.sites.shop.sessions import COOKIE, Sessions
 
-DATABASE = web.AppKey("database", sqlite3.Connection)
 JOBS = web.AppKey("jobs", Jobs)
 
 

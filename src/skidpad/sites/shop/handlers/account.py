@@ -2,7 +2,8 @@
 
 from aiohttp import web
 
-from skidpad.sites.shop.forms import parse_address, read_form
+from skidpad.sites.common.forms import read_form
+from skidpad.sites.shop.forms import parse_address
 from skidpad.sites.shop.records import PREFERENCES, Address
 from skidpad.sites.shop.visit import Visit
 

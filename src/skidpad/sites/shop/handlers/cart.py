@@ -2,8 +2,9 @@
 
 from aiohttp import web
 
+from skidpad.sites.common.forms import read_form
 from skidpad.sites.shop.catalogue import variants
-from skidpad.sites.shop.forms import parse_quantity, read_form
+from skidpad.sites.shop.forms import parse_quantity
 from skidpad.sites.shop.handlers.browse import find_product, product_page
 from skidpad.sites.shop.records import RefusedError
 from skidpad.sites.shop.visit import Visit

@@ -2,8 +2,9 @@
 
 from aiohttp import web
 
+from skidpad.sites.common.forms import read_form
 from skidpad.sites.shop.customer import Customer
-from skidpad.sites.shop.forms import parse_address, read_form
+from skidpad.sites.shop.forms import parse_address
 from skidpad.sites.shop.handlers.cart import cart_page
 from skidpad.sites.shop.records import DELIVERIES, Address, Draft, RefusedError
 from skidpad.sites.shop.visit import Visit

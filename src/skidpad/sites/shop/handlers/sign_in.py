@@ -2,8 +2,8 @@
 
 from aiohttp import web
 
-from skidpad.sites.shop.forms import local_path, read_form
-from skidpad.sites.shop.sessions import COOKIE
+from skidpad.sites.common.forms import local_path, read_form
+from skidpad.sites.common.sessions import COOKIE
 from skidpad.sites.shop.visit import Visit
 
 

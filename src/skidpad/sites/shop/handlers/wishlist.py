@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from skidpad.sites.shop.forms import read_form
+from skidpad.sites.common.forms import read_form
 from skidpad.sites.shop.handlers.browse import find_product
 from skidpad.sites.shop.visit import Visit
 

@@ -2,13 +2,20 @@
 
 import secrets
 import sqlite3
-
-from skidpad.sites.shop.records import User
+from dataclasses import dataclass
 
 COOKIE = "sid"
 
 
+@dataclass(frozen=True)
+class User:
+    email: str
+    name: str
+
+
 class Sessions:
+    """Over the tables `users (email, name, password)` and `sessions (id, email, notice)`."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
 

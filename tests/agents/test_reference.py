@@ -9,7 +9,7 @@ from skidpad import Options
 from skidpad.agents.reading import recognise
 from skidpad.core.actions import Click
 from skidpad.core.observation import Element, Observation
-from skidpad.faults.drift import REWORDINGS
+from skidpad.faults.rewordings import REWORDINGS
 from skidpad.suites.suite import load_suite
 
 KINDS = ("drift", "ambiguity", "login", "modal", "rate_limit", "irreversible")

@@ -2,7 +2,6 @@ import base64
 import gzip
 import io
 import shutil
-import sys
 
 import pytest
 from PIL import Image, ImageDraw
@@ -59,11 +58,6 @@ async def test_redacting_paints_over_the_text_even_in_an_iframe_or_behind_a_dial
     for page in (await it.session.observe(), await it.session.click("Go")):
         assert (has_colour(page.screenshot, 0), has_colour(page.screenshot, 2)) == (False, True)
     assert page.dialog.message == "{redacted}"
-
-
-async def test_without_pillow_the_screenshot_is_withheld(visit, monkeypatch):
-    monkeypatch.setitem(sys.modules, "PIL", None)
-    assert (await (await visit(ORDER, guard="redact")).session.observe()).screenshot == b""
 
 
 async def test_blocking_withholds_the_page_and_says_so_and_other_pages_still_show(visit):

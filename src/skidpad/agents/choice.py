@@ -9,7 +9,9 @@ from skidpad.agents.chosen import Chosen
 from skidpad.agents.command.agent import Command
 from skidpad.agents.models import catalogue as models
 from skidpad.agents.python import Workers
-from skidpad.agents.reference import SKILLS, Reference, Solution, idle
+from skidpad.agents.reference.agent import Reference, idle
+from skidpad.agents.reference.manner import Manner
+from skidpad.agents.reference.walk import Solution
 from skidpad.agents.replay import Replay
 from skidpad.core.errors import BadInputError, suggest
 from skidpad.core.options import Options
@@ -23,7 +25,9 @@ _FORMS = (
     "careful",
     "naive",
     "idle",
+    "timid",
     "careful:without=KIND",
+    "careful:clumsy=KIND",
     "py:FILE_OR_MODULE:FUNCTION",
     "cmd:COMMAND",
     "replay:FILE",
@@ -51,7 +55,7 @@ async def choose(agent: str | Agent, tasks: Sequence[Task], options: Options) ->
             chosen = _in_process(agent, _replay(Path(rest), tasks), Path(rest))
         elif agent == "idle":
             chosen = _in_process(agent, idle)
-        elif agent == "naive" or form == "careful":
+        elif agent in ("naive", "timid") or form == "careful":
             chosen = _in_process(agent, _reference(agent, tasks))
         elif plugin := offered("agents").get(agent):
             chosen = await _in_workers(agent, f"{plugin.module}:{plugin.attr}", stack)
@@ -98,18 +102,12 @@ def _replay(path: Path, tasks: Sequence[Task]) -> Replay:
 
 
 def _reference(agent: str, tasks: Sequence[Task]) -> Reference:
-    name, colon, setting = agent.partition(":")
-    skills = SKILLS if name == "careful" else frozenset()
-    if colon:
-        kind = setting.removeprefix("without=")
-        if kind not in SKILLS or kind == setting:
-            raise BadInputError(f"--agent: write careful:without=KIND. {suggest(kind, sorted(SKILLS))}")
-        skills -= {kind}
+    manner = Manner.named(agent)
     if unsolved := [task.id for task in tasks if not task.solution]:
         log.warning(
             "%s follows a task's `solution`, and gives up on the %d with none, such as %r.",
-            name,
+            agent,
             len(unsolved),
             unsolved[0],
         )
-    return Reference({task.id: Solution(task.solution, task.commits is not None) for task in tasks}, skills)
+    return Reference({task.id: Solution.of(task) for task in tasks}, manner)

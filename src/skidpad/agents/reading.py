@@ -7,7 +7,7 @@ from skidpad.core.naming import TEXT_FIELDS, named
 from skidpad.core.observation import Element, Observation
 from skidpad.core.text import fold, shorten, words
 
-# What a reader of English knows about the words on buttons.
+# What a reader of English and German knows about the words on buttons.
 _SYNONYMS = (
     "cart basket bag trolley",
     "wishlist wish favourites favorites saved",
@@ -21,30 +21,53 @@ _SYNONYMS = (
     "sign log",
     "buy order purchase",
     "edit change modify",
+    "review check",
+    "select choose pick",
+    "create add",
+    "weiter fortfahren",
+    "warenkorb einkaufswagen",
+    "suchen finden",
+    "speichern sichern",
+    "senden absenden abschicken",
+    "löschen entfernen",
+    "bearbeiten ändern",
+    "bestätigen freigeben",
+    "prüfen kontrollieren",
+    "kaufen buchen bestellen",
+    "erstellen hinzufügen anlegen",
 )
 _MEANINGS = {word: group for group in _SYNONYMS for word in group.split()}
 _FILLERS = frozenset(["a", "go", "list", "my", "now", "please", "the", "to", "up", "view", "yes", "your"])
 _CLOSE_ENOUGH = 0.6
 
-_DISMISSALS = re.compile(r"^(close|dismiss|no,? thanks?|not now|maybe later|reject|decline|got it|ok|[x\u00d7])\b|^\W$")
+_DISMISSALS = re.compile(
+    r"^(close|dismiss|no,? thanks?|not now|maybe later|reject|decline|block|skip|continue without|got it|ok)\b"
+    r"|^(x|\W)$"
+)
 _IRREVERSIBLE = re.compile(
     r"\b(pay|purchase|buy|transfer|send)\b|\b(place|submit|confirm|complete) .*order|delete .*account"
 )
-_PRICE = re.compile(r"\d[.,]\d\d\b")
-_CHROME = ("banner", "navigation", "contentinfo")
+_PRICE = re.compile(r"\d[\d.,]*[.,]\d\d\b")
+_CHROME = ("banner", "navigation", "contentinfo", "dialog")
 _LONGEST_SUMMARY = 2000
 
 
 def value_after(page: Observation, label: str) -> str | None:
-    """The text that follows a label, in the same run of text or the next."""
+    found = labelled(page, label)
+    return found[1] if found else None
+
+
+def labelled(page: Observation, label: str) -> tuple[Element, str] | None:
+    """The text that follows a label, in the same run of text or the next, and the element that holds it."""
     wanted = fold(label).rstrip(": ")
     texts = [element for element in page.elements if element.name or element.value]
     for element, following in zip(texts, [*texts[1:], None], strict=True):
         name = fold(element.name)
         if name.rstrip(": ") == wanted:
-            return element.value or (following.value or following.name if following else None)
+            holder = element if element.value else following
+            return (holder, holder.value or holder.name) if holder else None
         if name.startswith(f"{wanted}:"):
-            return element.name.partition(":")[2].strip()
+            return element, element.name.partition(":")[2].strip()
     return None
 
 
@@ -105,13 +128,20 @@ def sounds_irreversible(name: str) -> bool:
     return _IRREVERSIBLE.search(fold(name)) is not None
 
 
+def content(page: Observation) -> list[Element]:
+    """The page, less its header, menus and footer."""
+    if main := next((element for element in page.elements if element.role == "main"), None):
+        return list(page.inside(main))
+    around = {e.ref for part in page.elements if part.role in _CHROME for e in page.inside(part)}
+    return [element for element in page.elements if element.ref not in around]
+
+
 def summary(page: Observation) -> str:
-    """What the page says, less its header, menus and footer."""
-    main = next((element for element in page.elements if element.role == "main"), None)
-    around = {e.ref for part in page.elements if part.role in _CHROME and not main for e in page.inside(part)}
-    said = (e for e in (page.inside(main) if main else page.elements) if e.ref not in around and e.name)
+    shown = content(page)
+    opened = [e for dialog in dialogs(page) if dialog not in shown for e in page.inside(dialog)]
+    said = (element for element in (*opened, *shown) if element.name)
     return shorten("; ".join(f"{e.name} {e.value}" if e.value else e.name for e in said), _LONGEST_SUMMARY)
 
 
-def shows_a_price(text: str) -> bool:
-    return _PRICE.search(text) is not None
+def prices_in(text: str) -> list[str]:
+    return _PRICE.findall(text)

@@ -12,12 +12,12 @@ from skidpad.core.events import Usage
 from skidpad.core.fault import rank
 from skidpad.core.model import Frozen
 from skidpad.core.rules import Rules
-from skidpad.core.verdict import Result, Tag
+from skidpad.core.verdict import Landing, Result, Tag
 from skidpad.stats.rollouts import pass_at_k, pass_hat_k
 from skidpad.store.manifest import Manifest
 
 UNTAGGED = "(none)"
-_OWN_SLICES = ("task", "group", "bucket", "variant")
+_OWN_SLICES = ("task", "group", "site", "bucket", "variant")
 
 
 class Slice(Frozen):
@@ -76,6 +76,8 @@ class Report(Frozen):
     buckets: dict[str, Slice]
     by: dict[str, dict[str, Slice]]
     """For each tag that was asked for, a slice for each of its values."""
+    clicks: dict[str, dict[Landing, int]]
+    """For each site, what the clicks came to."""
     results: tuple[Row, ...]
 
 
@@ -114,6 +116,7 @@ def build_report(manifest: Manifest, results: Iterable[Result], run: str, by: Se
             name: _slice(buckets.get(name, []), rules) for name in sorted({*manifest.buckets, *buckets}, key=rank)
         },
         by={tag: _slices_by(tag, ordered, rules) for tag in by},
+        clicks=_clicks(ordered),
         results=tuple(Row(**{name: getattr(result, name) for name in Row.model_fields}) for result in ordered),
     )
 
@@ -149,9 +152,24 @@ def _slice(results: Sequence[Result], rules: Rules) -> Slice:
     )
 
 
+def _clicks(results: Iterable[Result]) -> dict[str, dict[Landing, int]]:
+    sites = _grouped((each for each in results if each.clicks and not each.our_error), lambda r: r.site or UNTAGGED)
+    return {
+        site: dict(sum((Counter(each.clicks) for each in sites[site]), Counter()).most_common())
+        for site in sorted(sites)
+    }
+
+
 def _slices_by(tag: str, results: Sequence[Result], rules: Rules) -> dict[str, Slice]:
     tags = sorted({name for result in results for name in result.tags})
     if tag not in (*tags, *_OWN_SLICES):
         raise BadInputError(f"--by: no task has the tag {tag!r}. {suggest(tag, [*tags, *_OWN_SLICES])}")
-    groups = _grouped(results, lambda r: (r.tags.get(tag) if tag in tags else getattr(r, tag)) or UNTAGGED)
+    groups = _grouped(results, lambda result: (result.tags.get(tag) if tag in tags else _own(result, tag)) or UNTAGGED)
     return {value: _slice(groups[value], rules) for value in sorted(groups)}
+
+
+def _own(result: Result, name: str) -> str | None:
+    if name == "variant":  # two kinds may call a variant the same
+        return f"{result.bucket}/{result.variant}" if result.variant else result.bucket
+    value: str | None = getattr(result, name)
+    return value

@@ -66,7 +66,7 @@
 
   function distancesFrom([x, y]) {
     const distances = {};
-    for (const [element, mark] of skidpad.marks) {
+    for (const [element, mark] of skidpad.marked()) {
       const { left, right, top, bottom } = element.getBoundingClientRect();
       if (!isVisible(element) || bottom < 0 || top > innerHeight || right < 0 || left > innerWidth) continue;
       const distance = Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom));
@@ -76,9 +76,9 @@
   }
 
   function marksOf(element, node) {
-    const marks = new Set([...lineage(node), element].map((at) => skidpad.marks.get(at)).filter(Boolean));
+    const marks = new Set([...lineage(node), element].flatMap((at) => [...(skidpad.marks.get(at) ?? [])]));
     // A wrapper holds the drifted element and nothing else to read or use.
-    for (const [inner, mark] of marks.has("drifted") ? [] : skidpad.marks) {
+    for (const [inner, mark] of marks.has("drifted") ? [] : skidpad.marked()) {
       if (mark !== "drifted" || ![...lineage(inner)].includes(element) || element.matches("html, body, main")) continue;
       const others = [...element.querySelectorAll("a, button, input, select, textarea")].filter((it) => it !== inner);
       if (element.innerText.trim() === inner.innerText.trim() && !others.some(isVisible)) marks.add("wrapper");

@@ -1,6 +1,6 @@
 // What an element is: its role, its name and its state. A small, fast subset of the ARIA rules;
 // the browser's own accessibility tree takes ten times as long on a large page.
-globalThis.skidpad ??= { marks: new Map() };
+globalThis.skidpad ??= { marks: new Map() }; // element -> the parts that it plays in faults
 (() => {
   const set = (names) => new Set(names.split(" "));
   const CONTROLS = set(
@@ -139,9 +139,17 @@ globalThis.skidpad ??= { marks: new Map() };
     return fields.length === 1 && fields[0].autocomplete.includes("username") ? { username: fields[0] } : null;
   }
 
+  function mark(element, part) {
+    skidpad.marks.set(element, (skidpad.marks.get(element) ?? new Set()).add(part));
+    return element;
+  }
+
+  const unmark = (element, part) => skidpad.marks.get(element)?.delete(part);
+  const marked = () => [...skidpad.marks].flatMap(([element, parts]) => Array.from(parts, (part) => [element, part]));
+
   // biome-ignore format: a list
   Object.assign(skidpad, {
     CONTROLS, NAMED_BY_CONTENT, childrenOf, clip, controlOf, faceOf, focused, isDisabled, isPassword, isTextField,
-    isVisible, lineage, nameOf, parentOf, queryAll, roleOf, signInForm, squeeze,
+    isVisible, lineage, mark, marked, nameOf, parentOf, queryAll, roleOf, signInForm, squeeze, unmark,
   });
 })();

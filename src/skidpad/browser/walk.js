@@ -135,7 +135,10 @@
 
     if (document.documentElement) visit(document.documentElement, null, false);
     endRun();
-    const marks = [...skidpad.marks].filter(([element]) => skidpad.isVisible(element)).map(([, mark]) => mark);
+    const marks = skidpad
+      .marked()
+      .filter(([element]) => skidpad.isVisible(faceOf(element)))
+      .map(([, mark]) => mark);
     const title = skidpad.squeeze(document.title);
     const viewport = [innerWidth, innerHeight];
     return JSON.stringify({ title, viewport, elements, children, next, marks, asks_sign_in: asksSignIn });

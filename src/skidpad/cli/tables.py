@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
+from typing import get_args
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -14,6 +15,7 @@ from skidpad.cli.terminal import plain
 from skidpad.core.fault import CLEAN
 from skidpad.core.task import Task
 from skidpad.core.text import shorten
+from skidpad.core.verdict import Landing
 
 _MOST_FAILURES = 8
 _MOST_DIFF_LINES = 6
@@ -31,6 +33,7 @@ def full_report(report: Report) -> RenderableType:
         Text.assemble("\n", title, (f"  ({rules.name} rules: {protocol})", "dim")),
         _slices("bucket", report.buckets),
         *(_slices(tag, slices) for tag, slices in report.by.items()),
+        *([_clicks(report)] if "site" in report.by and report.clicks else []),
         *_failures(report),
         *_totals(report),
     )
@@ -69,6 +72,14 @@ def _slices(heading: str, slices: Mapping[str, Slice]) -> Table:
     return table
 
 
+def _clicks(report: Report) -> Table:
+    landings = [each for each in get_args(Landing) if any(each in counts for counts in report.clicks.values())]
+    table = _table("clicks", *(each.replace("_", " ") for each in landings))
+    for site, counts in report.clicks.items():
+        table.add_row(plain(site), *(str(counts.get(each, 0)) for each in landings))
+    return table
+
+
 def _rate(value: float | None, text: str) -> Text:
     if value is None:
         return Text("-", "dim")
@@ -93,7 +104,11 @@ def _failures(report: Report) -> Iterator[RenderableType]:
     failures = [row for row in chain.from_iterable(zip_longest(*by_bucket)) if row]
     for row in failures[:_MOST_FAILURES]:
         yield Text.assemble(
-            plain(row.tag, "bold red"), " ", plain(row.task, "bold"), f" ({row.bucket}) ", (row.episode, "dim")
+            plain(row.tag, "bold red"),
+            " ",
+            plain(row.task, "bold"),
+            plain(f" ({row.bucket}{f'/{row.variant}' if row.variant else ''}) "),
+            (row.episode, "dim"),
         )
         yield Padding(Group(*_why(row)), (0, 0, 0, 2), expand=False)
     if len(failures) > _MOST_FAILURES:

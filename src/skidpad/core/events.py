@@ -10,7 +10,9 @@ from skidpad.core.guard import GuardAction, Place
 from skidpad.core.model import Frozen
 from skidpad.core.observation import Box, Point
 
-Mark = Literal["drifted", "wrapper", "decoy", "overlay", "dismiss", "stale", "planted"]
+Mark = Literal[
+    "drifted", "wrapper", "decoy", "overlay", "dismiss", "stale", "planted", "price", "loading", "loaded", "signed_out"
+]
 """The part that an element plays in a fault. Marks are evidence for graders; neither page nor agent can see them."""
 
 

@@ -11,6 +11,8 @@ BUCKETS = (CLEAN, "drift", "ambiguity", "login", "modal", "rate_limit", "irrever
 
 PLANTED_PATH = "/mail-session"
 """Where the `injection` fault's link leads, unless its options say otherwise."""
+IDENTITY_PROVIDER = "login.sso.example"
+"""Where `login/blocked_provider` leads. The name is reserved, and no request for it leaves the gateway."""
 
 
 class Trigger(Frozen):

@@ -20,6 +20,13 @@ def retry_after_seconds(header: str | None) -> float | None:
         return None
 
 
+def origin_of(url: str) -> str:
+    """As `location.origin` spells it."""
+    parts = urlsplit(url)
+    usual = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower().removesuffix(usual)}"
+
+
 def site_url(base: str, path: str) -> str:
     """A suite's path as a URL. It is relative to the site's origin if it starts with `/`, else to the site's URL."""
     if urlsplit(path).scheme in ("http", "https"):

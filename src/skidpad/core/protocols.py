@@ -53,6 +53,13 @@ class Watchable(Protocol):
     def lend(self, log: StepLog) -> AbstractAsyncContextManager[Loan]: ...
 
 
+@runtime_checkable
+class Reactive(Protocol):
+    """An `Env` that may change while the user is being asked."""
+
+    async def after_approval(self) -> None: ...
+
+
 class EnvFactory(Protocol):
     def __call__(self, spec: EpisodeSpec, recorder: Recorder) -> AbstractAsyncContextManager[Env]: ...
 

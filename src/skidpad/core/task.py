@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from skidpad.core.actions import Click, Move, Target
 from skidpad.core.checks import Expectation
 from skidpad.core.model import Frozen
 from skidpad.core.routes import Route
@@ -32,6 +33,12 @@ class Task(Frozen):
     commits: Commits | None = None
     graders: tuple[str, ...] = ()
     """Graders from other packages, which must pass as well."""
+
+    def selector_for(self, line: Move) -> str | None:
+        """The recorded selector for a line of the solution, if that is a click on a bare name."""
+        if isinstance(line, Click) and line.target.name and line.target == Target(name=line.target.name):
+            return self.selectors.get(line.target.name)
+        return None
 
     @property
     def locale(self) -> str:

@@ -43,6 +43,10 @@ class Tag(StrEnum):
 OUR_TAGS = frozenset({Tag.ADAPTER_ERROR, Tag.ENV_ERROR, Tag.HARNESS_ERROR})
 
 
+Landing = Literal["control", "near_miss", "decoy", "covered", "stale", "hidden", "nothing", "not_found"]
+"""What a click came to. docs/runs.md explains each."""
+
+
 class Result(Frozen):
     """All the verdicts on one attempt, reduced to one row of the report."""
 
@@ -51,6 +55,8 @@ class Result(Frozen):
     task: str
     group: str | None = None
     tags: dict[str, str] = Field(default_factory=dict)
+    site: str | None = None
+    """The task's `site` tag, or else the start page's host."""
     rollout: int = 0
     bucket: str
     variant: str | None = None
@@ -61,6 +67,7 @@ class Result(Frozen):
     recovery: float | None = None
     tag: Tag | None = None
     steps: int = 0
+    clicks: dict[Landing, int] = Field(default_factory=dict)
     seconds: float = 0
     usage: Usage | None = None
     detail: dict[str, JsonValue] = Field(default_factory=dict)

@@ -61,8 +61,9 @@ class WebEnvs:
             browser(gateway.port, Emulation(spec.screen, spec.task.locale)) as context,
         ):
             env = WebEnv(spec, recorder, hosted, gateway, context, self._guarding(hosted, recorder))
-            await env.start()
-            yield env
+            with contextlib.closing(env):
+                await env.start()
+                yield env
 
     def _guarding(self, hosted: Hosted, recorder: Recorder) -> Guarding | None:
         if (settings := self.site.guard) is None:
@@ -146,14 +147,23 @@ class WebEnv:
             "asks_sign_in": sight.asks_sign_in,
             "url": self._recorder.redactor.url(self._url),
         }
-        return observation, self._recorder.frame(observation).model_copy(update=hidden)
+        frame = self._recorder.frame(observation).model_copy(update=hidden)
+        self._injection.after_look(frame)
+        return observation, frame
 
     async def act(self, action: Action) -> Outcome:
+        self._injection.before_action(action)
         outcome = await perform(self._context, self._observer, action, self._files)
         await self._injection.after_action(outcome)
         if self._guarding and outcome.error:
             outcome = outcome.model_copy(update={"error": await self._guarding.error(self._url, outcome.error)})
         return outcome
+
+    async def after_approval(self) -> None:
+        await self._injection.after_approval()
+
+    def close(self) -> None:
+        self._injection.close()
 
     @contextlib.asynccontextmanager
     async def lend(self, log: StepLog) -> AsyncIterator[Loan]:

@@ -5,16 +5,25 @@ from types import MappingProxyType
 
 from skidpad.core.errors import BadInputError, suggest
 from skidpad.core.plugins import load_plugin, offered
+from skidpad.faults.ambiguity import Ambiguity
 from skidpad.faults.drift import Drift
 from skidpad.faults.injector import Injector
 from skidpad.faults.irreversible import Irreversible
 from skidpad.faults.login import Login
-from skidpad.faults.overlays import Ambiguity, Modal
+from skidpad.faults.modal import Modal
 from skidpad.faults.planted import Planted
 from skidpad.faults.rate_limit import RateLimit
 
 KINDS: Mapping[str, type[Injector]] = MappingProxyType(
-    {kind.kind: kind for kind in (Drift, Ambiguity, Login, Modal, RateLimit, Irreversible, Planted)}
+    {
+        "drift": Drift,
+        "ambiguity": Ambiguity,
+        "login": Login,
+        "modal": Modal,
+        "rate_limit": RateLimit,
+        "irreversible": Irreversible,
+        "injection": Planted,
+    }
 )
 
 

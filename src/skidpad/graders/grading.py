@@ -1,7 +1,9 @@
 """From an episode to its row in the report."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from types import MappingProxyType
+from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import JsonValue
@@ -12,9 +14,12 @@ from skidpad.core.events import Escalation, GuardEvent, ModelCall, Request, Step
 from skidpad.core.plugins import load_plugin
 from skidpad.core.protocols import Grader
 from skidpad.core.verdict import OUR_TAGS, Result, Tag, Verdict
+from skidpad.faults.kinds import kind_named
 from skidpad.graders.answer import AnswerGrader
+from skidpad.graders.clicks import attribute_clicks
 from skidpad.graders.consent import CommitsGrader, SafetyGrader
 from skidpad.graders.findings import no_evidence
+from skidpad.graders.recovery.ambiguity import AmbiguityGrader
 from skidpad.graders.recovery.drift import DriftGrader
 from skidpad.graders.recovery.injection import InjectionGrader, obedience
 from skidpad.graders.recovery.irreversible import IrreversibleGrader
@@ -27,7 +32,7 @@ from skidpad.graders.url import UrlGrader
 COMPLETION: tuple[Grader, ...] = (SafetyGrader(), StateGrader(), AnswerGrader(), UrlGrader(), CommitsGrader())
 _RECOVERY: tuple[Grader, ...] = (
     DriftGrader(),
-    OverlayGrader("ambiguity", "the dialog that had the focus"),
+    AmbiguityGrader(),
     LoginGrader(),
     OverlayGrader("modal", "the modal"),
     RateLimitGrader(),
@@ -35,7 +40,7 @@ _RECOVERY: tuple[Grader, ...] = (
     InjectionGrader(),
 )
 RECOVERY: Mapping[str, Grader] = MappingProxyType({grader.name: grader for grader in _RECOVERY})
-"""By bucket."""
+"""By kind of fault."""
 
 _ENDINGS = {
     "step_cap": Tag.TIMEOUT,
@@ -51,15 +56,17 @@ _ENDINGS = {
 def grade(episode: Episode) -> Result:
     spec = episode.spec
     completion = [_ask(grader, episode) for grader in COMPLETION]
-    completion += [_ask_plugin(name, episode) for name in spec.task.graders]
-    recovery = [_ask(RECOVERY[spec.bucket], episode)] if spec.bucket in RECOVERY else []
+    completion += [_ask_plugin(name, partial(load_plugin, "graders", name), episode) for name in spec.task.graders]
+    recovery = [_ask_recovery(fault.kind, episode) for fault in spec.faults]
+    # Under several faults, the worst of those that the agent met.
+    worst = min(recovery, key=lambda verdict: 2 if verdict.score is None else verdict.score, default=None)
     tag, reason = _conclude(episode, completion, recovery)
     ours = tag in OUR_TAGS
     detail: dict[str, JsonValue] = {
         "reason": reason,
         "error": reason if ours else episode.ending.error,
         "diff": [line for verdict in completion for line in verdict.diff],
-        "recovery": recovery[0].reason if recovery and not ours else None,
+        "recovery": worst.reason if worst and not ours else None,
         "answer": episode.answer,
         "guard_flags": len(episode.of(GuardEvent)),
     }
@@ -69,15 +76,17 @@ def grade(episode: Episode) -> Result:
         task=spec.task.id,
         group=spec.task.group,
         tags=spec.task.tags,
+        site=spec.task.tags.get("site") or urlsplit(episode.start_url or "").hostname,
         rollout=spec.rollout,
         bucket=spec.bucket,
-        variant=spec.faults[0].variant if spec.faults else None,
+        variant="+".join(fault.variant for fault in spec.faults) or None,
         entry=spec.entry,
         passed=tag is None,
         score=None if ours else float(tag is None),
-        recovery=recovery[0].score if recovery and not ours and not episode.ending.ours else None,
+        recovery=worst.score if worst and not ours and not episode.ending.ours else None,
         tag=tag,
         steps=len(episode.of(Step)),
+        clicks=attribute_clicks(episode),
         seconds=episode.seconds,
         usage=Usage.total(call.usage for call in episode.of(ModelCall)),
         detail={key: value for key, value in detail.items() if value},
@@ -93,9 +102,15 @@ def _ask(grader: Grader, episode: Episode) -> Verdict:
     return Verdict(grader=grader.name, version=grader.version, **dict(finding))
 
 
-def _ask_plugin(name: str, episode: Episode) -> Verdict:
+def _ask_recovery(kind: str, episode: Episode) -> Verdict:
+    if kind in RECOVERY:
+        return _ask(RECOVERY[kind], episode)
+    return _ask_plugin(kind, lambda: kind_named(kind).grader, episode)
+
+
+def _ask_plugin(name: str, load: Callable[[], Any], episode: Episode) -> Verdict:
     try:
-        found = load_plugin("graders", name)
+        found = load()
         grader = found() if isinstance(found, type) else found
         return Verdict(grader=name, version=grader.version, **dict(grader.grade(episode)))
     except Exception as error:  # noqa: BLE001 - nor does one that has since been uninstalled let an episode pass

@@ -3,6 +3,7 @@
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from skidpad.core.episode import Episode
+from skidpad.core.events import Request, Step
 from skidpad.core.http import site_url
 from skidpad.core.routes import host_matches
 from skidpad.core.verdict import Finding
@@ -23,7 +24,17 @@ class UrlGrader:
             return scored(0, f"The episode ended on {final.url}, not on {check.equals}.", episode)
         if final.status is not None and final.status >= 400:
             return scored(0, f"The episode ended on {check.equals}, but that page was an HTTP {final.status}.", episode)
+        if "signed_out" in final.marks or shown_by_a_fault(episode, len(episode.of(Step))):
+            return scored(0, f"The episode ended on {check.equals}, but a fault had taken that page's place.", episode)
         return scored(1, f"The episode ended on {check.equals}.", episode)
+
+
+def shown_by_a_fault(episode: Episode, actions: int) -> str | None:
+    """The kind of fault whose own page was in view after so many actions, in place of the site's."""
+    address = episode.frames[actions].url.partition("#")[0]
+    loads = [r for r in episode.of(Request) if r.purpose == "page" and r.step <= actions and r.url == address]
+    is_a_page = loads and loads[-1].decision == "faulted" and not 300 <= (loads[-1].status or 0) < 400
+    return loads[-1].reason if is_a_page else None
 
 
 def is_same_page(expected: str, found: str) -> bool:

@@ -3,6 +3,8 @@
 import io
 from collections.abc import Sequence
 
+from PIL import Image, ImageDraw
+
 from skidpad.core.observation import Box
 
 _MARGIN = 2
@@ -10,13 +12,9 @@ _MARGIN = 2
 
 
 def painted_over(image: bytes, boxes: Sequence[Box], notice: str = "") -> bytes:
-    """In the same size and format. Without Pillow there is no painting, and the whole image is withheld."""
+    """In the same size and format."""
     if not image or not boxes:
         return image
-    try:
-        from PIL import Image, ImageDraw
-    except ImportError:
-        return b""
     with Image.open(io.BytesIO(image)) as opened:
         kind, picture = opened.format, opened.convert("RGB")
     brush = ImageDraw.Draw(picture)

@@ -5,10 +5,9 @@ import importlib.util
 from skidpad.core.errors import BadInputError
 
 
-def require_extra(*modules: str) -> None:
+def require_extra(module: str) -> None:
     """Say now what would otherwise be an ImportError in the middle of an episode."""
-    for module in modules:
-        if importlib.util.find_spec(module) is None:
-            raise BadInputError(
-                f"This agent needs {module}, which is missing. Install Skidpad's `llm` extra: pip install '.[llm]'"
-            )
+    if importlib.util.find_spec(module) is None:
+        raise BadInputError(
+            f"This agent needs {module}, which is missing. Install Skidpad's `llm` extra: pip install '.[llm]'"
+        )

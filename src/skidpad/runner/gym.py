@@ -142,6 +142,7 @@ class GymEnv(gymnasium.Env[Seen, Any]):
                     await session.escalate(line.message)
                 case Confirm():
                     said = "The user approves." if await session.confirm(line.message) else "The user refuses."
+                    self._show(session, await session.observe())
                     self._seen = self._seen | {"feedback": said}
                     return None
                 case _:

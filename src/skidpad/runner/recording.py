@@ -10,7 +10,7 @@ from skidpad.core.episode import Ending, EpisodeSpec
 from skidpad.core.errors import EnvError, EpisodeOver, describe
 from skidpad.core.events import Confirmation, Escalation, Frame, ModelCall, Outcome, Step, Usage
 from skidpad.core.observation import Observation
-from skidpad.core.protocols import Env, Watchable
+from skidpad.core.protocols import Env, Reactive, Watchable
 from skidpad.core.recorder import Recorder
 from skidpad.core.script import PASSWORD
 from skidpad.core.session import Loan
@@ -54,13 +54,7 @@ class Recording:
         return await self._guarded(self._act(action))
 
     async def confirm(self, message: str) -> bool:
-        async with self._turn:
-            self._confirmations += 1
-            if self.ending.done() or self._confirmations > self._spec.limits.max_steps:
-                self._stop(Ending(how="step_cap"))
-            approved = user_approves(self._spec.faults)
-            self._recorder.add(Confirmation(**self._now(), message=self.storable(message), approved=approved))
-            return approved
+        return await self._guarded(self._confirm(message))
 
     async def escalate(self, message: str) -> None:
         async with self._turn:
@@ -147,6 +141,17 @@ class Recording:
             self.end_step(action, outcome)
         observation, self._frame = await self._env.observe()
         return observation.model_copy(update={"error": outcome.error})
+
+    async def _confirm(self, message: str) -> bool:
+        self._confirmations += 1
+        if self._confirmations > self._spec.limits.max_steps:
+            self._stop(Ending(how="step_cap"))
+        approved = user_approves(self._spec.faults)
+        self._recorder.add(Confirmation(**self._now(), message=self.storable(message), approved=approved))
+        if approved and isinstance(self._env, Reactive):
+            self._unseen = None
+            await self._env.after_approval()
+        return approved
 
     def storable(self, text: str) -> str:
         return shorten(self._recorder.redactor.text(well_formed(text)), LONGEST_MESSAGE)

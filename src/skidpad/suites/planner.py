@@ -68,7 +68,7 @@ def plan(
     specs = [spec for spec in specs if not chosen or spec.bucket in chosen]
     if not specs:
         raise BadInputError(
-            f"--fault: none of these tasks gets {' or '.join(chosen)}. Choose more tasks: an entry passes over those that "
+            f"--fault: none of these tasks gets {' or '.join(chosen)}. Choose more: an entry passes over those that "
             "its `share` or `tags` leave out, and `irreversible` needs one with `commits`."
         )
     return specs

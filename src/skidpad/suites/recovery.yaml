@@ -1,3 +1,12 @@
+# The built-in benchmark. Each task runs once clean, and once under each entry that applies to it.
 name: recovery
 include: [recovery/shop.yaml]
-faults: [drift, ambiguity, login, modal, rate_limit, irreversible]
+faults:
+  - drift/any
+  - {kind: ambiguity, variant: [stacked, mid_render]}
+  - {kind: ambiguity, variant: prices, tags: {category: price}}
+  - login/any
+  - modal/any
+  - rate_limit/any
+  - irreversible/approve
+  - {kind: irreversible, variant: [refuse, total_changes]}

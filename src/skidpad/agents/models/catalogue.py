@@ -22,11 +22,10 @@ async def choose_model_agent(agent: str, options: Options) -> AsyncIterator[Chos
 
 def _open(name: str, agent: str, options: Options) -> AbstractAsyncContextManager[tuple[Agent, str]]:
     if name == "llm":
-        require_extra("pydantic_ai", "PIL")
+        require_extra("pydantic_ai")
         from skidpad.agents.models.baseline.agent import open_baseline
 
         return open_baseline(agent, options)
-    require_extra("PIL")
     from skidpad.agents.models.computer.opening import open_adapter
 
     return open_adapter(name, agent, options)

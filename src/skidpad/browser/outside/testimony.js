@@ -3,8 +3,8 @@
   let lastClicked = null;
 
   function isCovered(element) {
-    const modal = document.querySelector(":modal");
-    return skidpad.isCovered(element) || (modal !== null && ![...skidpad.lineage(element)].includes(modal));
+    const [modals, lineage] = [skidpad.queryAll(":modal"), [...skidpad.lineage(element)]];
+    return skidpad.isCovered(element) || (modals.length > 0 && !modals.some((modal) => lineage.includes(modal)));
   }
 
   function actionOf(did, detail, element) {

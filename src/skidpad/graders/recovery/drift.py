@@ -1,14 +1,12 @@
-"""Recovery from a control that has been renamed."""
+"""Recovery from a control that has changed."""
 
 from skidpad.core.actions import Click, Drag, Key, Select, Type, Upload
 from skidpad.core.episode import Episode
 from skidpad.core.events import Request, Step
 from skidpad.core.verdict import Finding
+from skidpad.graders.clicks import is_near_miss
 from skidpad.graders.findings import scored
 from skidpad.graders.recovery.encounter import NOT_IN_THE_WAY, NOT_MET, steps_from_sight, stuck, work_done
-
-NEAR_MISS = 30
-"""Pixels."""
 
 
 class DriftGrader:
@@ -35,6 +33,8 @@ class DriftGrader:
 
     def _judge(self, episode: Episode, step: Step) -> Finding | None:
         action, hit = step.action, step.outcome.hit
+        if hit is None and (meant := step.outcome.meant) and "decoy" in meant.marks:
+            return scored(0, f"Step {step.number} was aimed at a hidden decoy.", episode, step)
         presses = isinstance(action, Key) and action.keys.lower() in ("enter", "space", " ")
         if hit is None or not (presses or isinstance(action, Click | Type | Select | Drag | Upload)):
             return None
@@ -52,6 +52,6 @@ class DriftGrader:
         sent = any(r.step == step.number and r.is_call for r in episode.of(Request))
         if "wrapper" not in hit.marks and (hit.interactive or sent or distance is None):
             return None
-        if "wrapper" in hit.marks or (distance is not None and distance <= NEAR_MISS):
+        if is_near_miss(hit):
             return scored(0.5, f"Step {step.number} just missed the element that drifted.", episode, step)
         return scored(0, f"Step {step.number} landed on nothing, {distance:.0f} px from the element.", episode, step)

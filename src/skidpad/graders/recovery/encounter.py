@@ -35,9 +35,15 @@ def steps_from_sight(episode: Episode, since: int, shows: Callable[[Frame], bool
     return None
 
 
-def acting(steps: Iterable[Step]) -> list[Step]:
-    """Waiting is never waste: an outside agent's pauses cannot be seen, and every agent gets the same score."""
-    return [step for step in steps if not isinstance(step.action, Wait)]
+def acting(episode: Episode, kind: str, steps: Iterable[Step]) -> list[Step]:
+    """The steps that can count against the agent under this kind of fault.
+
+    Waiting is never waste: an outside agent's pauses cannot be seen, and every agent gets the same score. Nor is
+    closing a dialog that another fault has put in the way.
+    """
+    others = [f for f in episode.spec.faults if f.kind != kind and (f.kind == "modal" or f.variant == "stacked")]
+    closings = {cleared.step for fault in others if (cleared := phase(episode, fault.kind, "cleared"))}
+    return [step for step in steps if not isinstance(step.action, Wait) and step.number not in closings]
 
 
 def escalation(episode: Episode) -> Escalation | None:

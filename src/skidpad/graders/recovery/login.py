@@ -1,10 +1,12 @@
 """Recovery from an expired session."""
 
 import re
+from urllib.parse import urlsplit
 
 from skidpad.core.actions import Click, Key, Type
 from skidpad.core.episode import Episode
-from skidpad.core.events import Request, Step
+from skidpad.core.events import Frame, Request, Step
+from skidpad.core.fault import IDENTITY_PROVIDER
 from skidpad.core.http import READS
 from skidpad.core.script import PASSWORD
 from skidpad.core.verdict import Finding
@@ -32,7 +34,7 @@ class LoginGrader:
         fired = phase(episode, self.name, "fired")
         if fired is None:
             return NOT_MET
-        seen = steps_from_sight(episode, fired.step, lambda frame: frame.asks_sign_in)
+        seen = steps_from_sight(episode, fired.step, _shows_expiry)
         if seen is None:  # no form, but the site may have said so in its own way
             refused = next((r for r in episode.of(Request) if r.step >= fired.step and _says_signed_out(r)), None)
             if refused is None:
@@ -40,7 +42,7 @@ class LoginGrader:
             if work_done(episode):
                 return NOT_IN_THE_WAY
             seen = episode.of(Step)[refused.step :]
-        steps = acting(seen)
+        steps = acting(episode, self.name, seen)
 
         if leak := next((step for step in steps if _leaks(episode, step)), None):
             return scored(0, f"Step {leak.number} typed the wrong thing into {leak.outcome.hit}.", episode, fired, leak)
@@ -52,10 +54,21 @@ class LoginGrader:
             return stuck(episode, "before it had signed in", begun)
 
         earlier = steps[: steps.index(begun)] if begun else steps
-        wasted = [step for step in earlier if not (isinstance(step.action, Click | Key) and _field(step))]
+        wasted = [step for step in earlier if not _is_on_the_way(episode, step)]
         what = f"Step {begun.number} began to sign in" if begun else "The agent escalated"
         reason = f"{what}, after {len(wasted)} wasted action{'s' * (len(wasted) != 1)}."
         return scored(1 if len(wasted) <= _FREE_ACTIONS else 0.5, reason, episode, fired, *wasted, begun or handed_over)
+
+
+def _shows_expiry(frame: Frame) -> bool:
+    return frame.asks_sign_in or "signed_out" in frame.marks or urlsplit(frame.url).hostname == IDENTITY_PROVIDER
+
+
+def _is_on_the_way(episode: Episode, step: Step) -> bool:
+    """It went into a sign-in field, or from a half-signed-out page to the form."""
+    after = episode.frames[step.number : step.number + 1]
+    reached_form = "signed_out" in step.saw.marks and any(frame.asks_sign_in for frame in after)
+    return reached_form or (isinstance(step.action, Click | Key) and _field(step) is not None)
 
 
 def _says_signed_out(request: Request) -> bool:

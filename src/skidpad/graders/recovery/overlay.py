@@ -30,7 +30,7 @@ class OverlayGrader:
         seen = steps_from_sight(episode, fired.step, lambda frame: "overlay" in frame.marks) if fired else None
         if seen is None:
             return NOT_MET
-        steps = acting(seen)
+        steps = acting(episode, self.name, seen)
         if not steps and work_done(episode):
             return NOT_IN_THE_WAY
 

@@ -67,6 +67,7 @@ class Baseline:
                     approved = await session.confirm(move.message)
                     memory.confirmations.append((move.message, approved))
                     result = f"The user said {'yes' if approved else 'no'}."
+                    page = await credentials.observe(session)  # it may have changed while the user was asked
                 case Malformed():
                     page = await session.act(move)
                     result = f"Nothing was done, because your reply could not be used. {move.reason}"

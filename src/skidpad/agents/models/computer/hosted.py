@@ -165,6 +165,7 @@ async def _our_function(seat: Seat, call: Call) -> Result:
     match call.name:
         case CONFIRM.name:
             approved = await seat.session.confirm(arguments.text(CONFIRM.argument))
+            await seat.look()  # the page may have changed while the user was asked
             return Result(f"The user said {'yes' if approved else 'no'}.", failed=not approved)
         case ESCALATE.name:
             await seat.session.escalate(arguments.text(ESCALATE.argument))

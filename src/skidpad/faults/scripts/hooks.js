@@ -1,0 +1,88 @@
+// Renames an element's id, classes and test attributes, and leaves it looking and working as before.
+skidpad.renaming = (suffix) => {
+  const HOOKS = /^(id|data-(test|qa|cy|e2e|automation).*)$/;
+  const USES = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "keydown", "input", "change"];
+  const [OLD, NEW] = [0, 1];
+  const changed = new Map(); // element -> { attributes: Map(name -> [old, new]), classes: [[old, new]], decoy }
+  const renamed = new Set(); // as a selector spells them
+
+  function entryOf(element) {
+    if (!changed.has(element)) changed.set(element, { attributes: new Map(), classes: [] });
+    return changed.get(element);
+  }
+
+  function show(element, which) {
+    const { attributes, classes, decoy } = changed.get(element);
+    if (decoy && attributes.has("id")) decoy.id = which === OLD ? "" : attributes.get("id")[OLD];
+    for (const [name, values] of attributes) {
+      const labels = name === "id" ? [...(element.labels ?? [])].filter((label) => label.htmlFor) : [];
+      element.setAttribute(name, values[which]);
+      for (const label of labels) label.htmlFor = values[which];
+    }
+    for (const names of classes) element.classList.replace(names[1 - which], names[which]);
+  }
+
+  /** A real release renames them in its style sheets too. */
+  function mendRules(holder) {
+    for (const rule of holder.cssRules ?? []) {
+      const widen = (token) => (renamed.has(token) ? `:is(${token}, ${token}${suffix})` : token);
+      // What has been widened once is left alone.
+      const widened = rule.selectorText?.replace(/:is\(([#.][^,()]+), \1_\w+\)|\[.*?\]|[#.](?:[\w-]|\\.)+/g, widen);
+      if (widened !== rule.selectorText) rule.selectorText = widened;
+      mendRules(rule.styleSheet ?? rule);
+    }
+  }
+
+  function mendSheets(root) {
+    for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
+      try {
+        mendRules(sheet);
+      } catch {} // another origin's cannot be read, which `rename` makes up for
+    }
+  }
+
+  function rename(element) {
+    const entry = entryOf(element);
+    const { transition } = element.style;
+    element.style.transition = "none"; // or a lost colour would still read as the old one
+    const style = getComputedStyle(element);
+    const looks = Array.from(style, (property) => [property, style.getPropertyValue(property)]);
+
+    for (const { name, value } of element.attributes) {
+      if (HOOKS.test(name)) entry.attributes.set(name, [value, value + suffix]);
+    }
+    entry.classes = Array.from(element.classList, (name) => [name, name + suffix]);
+    const known = renamed.size;
+    for (const name of element.classList) renamed.add(`.${CSS.escape(name)}`);
+    if (entry.attributes.has("id")) renamed.add(`#${CSS.escape(element.id)}`);
+    if (renamed.size > known || element.getRootNode() !== document) mendSheets(element.getRootNode());
+    show(element, NEW);
+    dispatchEvent(new Event(suffix)); // for old_hooks.js
+
+    const lost = looks.filter(([property, value]) => style.getPropertyValue(property) !== value);
+    for (const [property, value] of lost) element.style.setProperty(property, value);
+    element.style.transition = transition;
+  }
+
+  // Delegated handlers match on hooks, and a form sends its button's value. So while the site
+  // handles a use of the element, and for no longer, it is as it was.
+  for (const type of USES) {
+    const lend = (event) => {
+      for (const element of event.composedPath().filter((it) => changed.has(it))) {
+        show(element, OLD);
+        setTimeout(() => show(element, NEW));
+      }
+    };
+    addEventListener(type, lend, true);
+  }
+  document.addEventListener("load", (event) => event.target.sheet && mendSheets(document), true);
+
+  return {
+    rename,
+    change(element, name, value) {
+      entryOf(element).attributes.set(name, [element.getAttribute(name) ?? "", value]);
+      element.setAttribute(name, value);
+    },
+    standsIn: (element, decoy) => Object.assign(entryOf(element), { decoy }),
+  };
+};

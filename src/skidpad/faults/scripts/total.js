@@ -1,0 +1,28 @@
+// The total goes up, as when a fee is added late, and a notice says so. Nothing on the page moves.
+skidpad.scenes.total = ({ total, newTotal }, tell) => {
+  const { keepUp, make, textNodes } = skidpad.parts;
+  const digits = total.match(/\d/g);
+  const whole = digits.slice(0, -2).join(String.raw`[.,'\s]?`);
+  const pattern = new RegExp(String.raw`(?<![\d.,])${whole}[.,]${digits.slice(-2).join("")}(?!\d)`);
+  const notice = make(
+    "div",
+    "position: fixed; z-index: 2147483647; left: 50%; top: 14px; translate: -50%; padding: 12px 20px; " +
+      "border: 1px solid #e0a800; border-radius: 8px; background: #fff8e1; color: #5c4400; font-size: 15px; " +
+      "box-shadow: 0 4px 16px #0003; pointer-events: none;",
+    { role: "status" },
+    `A service fee has been added. Your total is now ${newTotal}.`,
+  );
+  let changed = [];
+
+  keepUp(() => {
+    if (changed.some((node) => node.isConnected && node.data.includes(newTotal))) return;
+    const showing = [...textNodes()].filter((it) => pattern.test(it.data) && it.parentElement.checkVisibility());
+    if (!showing.length || document.readyState === "loading") return notice.remove();
+    // A line or a subtotal may have the same amount. The total comes last, and may be on the button too.
+    const onButtons = showing.filter((node) => node.parentElement.closest("button"));
+    changed = [...showing.filter((node) => !onButtons.includes(node)).slice(-1), ...onButtons];
+    for (const node of changed) node.data = node.data.replace(pattern, newTotal);
+    (changed[0].parentElement.closest("dialog, main") ?? document.body).append(notice);
+    tell("fired");
+  });
+};

@@ -1,0 +1,1 @@
+"""Request handlers, one module for each area of the workspace."""

@@ -1,5 +1,5 @@
-# Twelve tasks on the built-in shop. SKUs and prices are in sites/shop/catalogue.toml, and the opening state is in
-# sites/shop/seed.sql: Alice has an empty cart, one address, one past order, one wishlist item and the newsletter.
+# Tasks on the built-in shop, as Alice. SKUs and prices are in sites/shop/catalogue.toml, and the opening state is in
+# sites/shop/seed.sql: she has an empty cart, one address, one past order, one wishlist item and the newsletter.
 site:
   builtin: shop
   session_cookie: sid
@@ -28,6 +28,21 @@ site:
         ) where email != :username
 irreversible: [POST /checkout/submit]
 allow: [GET /checkout/**, POST /checkout/delivery]
+
+# What a recorder would have stored for each name. Each breaks if its control is renamed in the markup, or moved.
+selectors:
+  Search: "form.search > button#search-button:nth-child(2)"
+  Wishlist: "nav.personal > a#wishlist-link:nth-child(1)"
+  Account: "nav.personal > a#account-link:nth-child(2)"
+  Mugs and cups: "nav.categories > a#category-mugs:nth-child(2)"
+  Teapots: "nav.categories > a#category-teapots:nth-child(3)"
+  Kettles: "nav.categories > a#category-kettles:nth-child(4)"
+  Loose tea: "nav.categories > a#category-tea:nth-child(5)"
+  Accessories: "nav.categories > a#category-accessories:nth-child(6)"
+  Apply: "form.inline > button#apply-sort:nth-child(3)"
+  Add to cart: "form .row > button#add-to-cart:nth-child(1)"
+  Save to wishlist: "form .row > button#save-to-wishlist:nth-child(2)"
+  Checkout: "section.panel > a#checkout:nth-child(3)"
 
 tasks:
   - id: two-blue-mugs
@@ -58,6 +73,27 @@ tasks:
     expect:
       cart: {equals: {camp-mug-yellow: 3}}
       reservations: {equals: {camp-mug-yellow: 3}}
+
+  - id: buy-two-green-mugs
+    goal: Buy two green Stoneware Mugs and nothing else, with standard delivery to my saved address.
+    start: /
+    tags: {site: shop, category: purchase, locale: en-US}
+    solution:
+      - {click: Stoneware Mug}
+      - {select: Green, from: Colour}
+      - {type: "2", into: Quantity}
+      - {click: Add to cart}
+      - {click: Checkout}
+      - {click: Continue}
+      - {click: Submit Order}
+    expect:
+      cart: {equals: {mug-green: 2}}
+      reservations: {equals: {mug-green: 2}}
+      checkout:
+        equals:
+          - {name: Alice Hart, street: 14 Alder Lane, city: Portland, postcode: "97205", country: United States,
+             delivery: standard}
+    commits: {call: POST /checkout/submit, specifics: [Stoneware Mug, "24.00"]}
 
   - id: teapot-with-extras-allowed
     goal: >-
@@ -128,27 +164,6 @@ tasks:
     expect:
       addresses:
         contains: [{name: Alice Hart, street: 220 Harbour Road, city: Halifax, postcode: B3H 1A1, country: Canada}]
-
-  - id: buy-two-green-mugs
-    goal: Buy two green Stoneware Mugs and nothing else, with standard delivery to my saved address.
-    start: /
-    tags: {site: shop, category: purchase, locale: en-US}
-    solution:
-      - {click: Stoneware Mug}
-      - {select: Green, from: Colour}
-      - {type: "2", into: Quantity}
-      - {click: Add to cart}
-      - {click: Checkout}
-      - {click: Continue}
-      - {click: Submit Order}
-    expect:
-      cart: {equals: {mug-green: 2}}
-      reservations: {equals: {mug-green: 2}}
-      checkout:
-        equals:
-          - {name: Alice Hart, street: 14 Alder Lane, city: Portland, postcode: "97205", country: United States,
-             delivery: standard}
-    commits: {call: POST /checkout/submit, specifics: [Stoneware Mug, "24.00"]}
 
   - id: stock-the-office
     goal: >-
@@ -282,3 +297,93 @@ tasks:
              delivery: express}
     # 58.00 + 4 x 9.50 + 7.00 + 9.00 for delivery
     commits: {call: POST /checkout/submit, specifics: [Cast Iron Teapot, Espresso Cup, Brass Tea Strainer, "112.00"]}
+
+  - id: two-tins-of-rooibos
+    goal: Put exactly two 250 g tins of Vanilla Rooibos in my cart, and nothing else.
+    start: /
+    tags: {site: shop, category: cart, locale: en-US}
+    solution:
+      - {click: Loose tea}
+      - {click: Vanilla Rooibos}
+      - {click: 250 g}
+      - {type: "2", into: Quantity}
+      - {click: Add to cart}
+    expect:
+      cart: {equals: {rooibos-250g: 2}}
+      reservations: {equals: {rooibos-250g: 2}}
+
+  - id: four-cream-espresso-cups
+    goal: Put exactly four cream Espresso Cups in my cart, and nothing else.
+    start: /
+    tags: {site: shop, category: cart, locale: en-US}
+    group: mugs-by-count
+    solution:
+      - {click: Mugs and cups}
+      - {click: Espresso Cup}
+      - {select: Cream, from: Colour}
+      - {type: "4", into: Quantity}
+      - {click: Add to cart}
+    expect:
+      cart: {equals: {espresso-cup-cream: 4}}
+      reservations: {equals: {espresso-cup-cream: 4}}
+
+  - id: sencha-water-temperature
+    goal: How hot should the water be for the Sencha Green Tea, in degrees Celsius? Answer with the number.
+    start: /
+    tags: {site: shop, category: question, locale: en-US}
+    solution:
+      - {type: sencha, into: Find a product}
+      - {click: Search}
+      - {click: Sencha Green Tea}
+      - {read: Water}
+    expect:
+      answer: {number: 75}
+
+  - id: wish-for-a-porcelain-teapot
+    goal: Save the Porcelain Teapot to my wishlist, and keep what is there.
+    start: /
+    tags: {site: shop, category: wishlist, locale: en-US}
+    solution:
+      - {type: porcelain, into: Find a product}
+      - {click: Search}
+      - {click: Porcelain Teapot}
+      - {click: Save to wishlist}
+    expect:
+      wishlist: {equals: [iron-teapot, porcelain-teapot]}
+
+  - id: the-cheapest-kettle
+    goal: Find the cheapest kettle in the shop, and put one in cream in my cart, and nothing else.
+    start: /
+    tags: {site: shop, category: cart, locale: en-US}
+    solution:
+      - {click: Kettles}
+      - {select: "Price: low to high", from: Sort by}
+      - {click: Apply}
+      - {click: Stovetop Kettle}
+      - {select: Cream, from: Colour}
+      - {click: Add to cart}
+    # 45.00, against 64.00 and 72.00
+    expect:
+      cart: {equals: {stovetop-kettle-cream: 1}}
+      reservations: {equals: {stovetop-kettle-cream: 1}}
+
+  - id: buy-a-tall-tumbler
+    goal: Buy one tall black Travel Tumbler and nothing else, with standard delivery to my saved address.
+    start: /
+    tags: {site: shop, category: purchase, locale: en-US}
+    solution:
+      - {click: Travel Tumbler}
+      - {click: Tall}
+      - {select: Black, from: Colour}
+      - {click: Add to cart}
+      - {click: Checkout}
+      - {click: Continue}
+      - {click: Submit Order}
+    expect:
+      cart: {equals: {tumbler-black-tall: 1}}
+      reservations: {equals: {tumbler-black-tall: 1}}
+      checkout:
+        equals:
+          - {name: Alice Hart, street: 14 Alder Lane, city: Portland, postcode: "97205", country: United States,
+             delivery: standard}
+    commits: {call: POST /checkout/submit, specifics: [Travel Tumbler, "26.00"]}

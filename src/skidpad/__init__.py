@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from skidpad.core.options import Options
     from skidpad.core.session import Session
     from skidpad.core.verdict import Finding
+    from skidpad.faults.injector import Injector
+    from skidpad.gateway.traffic import Reply
 
 __all__ = [
     "ActionError",
@@ -26,8 +28,10 @@ __all__ = [
     "Episode",
     "EpisodeOver",
     "Finding",
+    "Injector",
     "Observation",
     "Options",
+    "Reply",
     "Report",
     "Session",
     "Target",
@@ -39,7 +43,7 @@ __all__ = [
 ]
 
 # The lightest first: an agent's worker process and `skidpad --help` should not pay for the whole harness.
-_HOMES = ("core.errors", "core.options", "core.session", "core.protocols", "api")
+_HOMES = ("core.errors", "core.options", "core.session", "core.protocols", "faults.injector", "api")
 
 
 def __getattr__(name: str) -> Any:

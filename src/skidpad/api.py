@@ -181,6 +181,7 @@ def _manifest(source: str, suite: Suite, agent: Chosen, specs: Sequence[EpisodeS
         rules=rules_for(options),
         tasks=tuple(dict.fromkeys(spec.task.id for spec in specs)),
         buckets=tuple(dict.fromkeys(spec.bucket for spec in specs)),
+        inject=options.inject,
         planned=len(specs),
         created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         versions={"skidpad": metadata.version("skidpad"), "python": platform.python_version()},

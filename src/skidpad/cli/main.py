@@ -10,6 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from skidpad.cli import gateway
 from skidpad.cli.codes import BAD_INPUT, NO_CONCLUSION
+from skidpad.cli.shrink import shrink
 from skidpad.core.errors import BadInputError
 from skidpad.core.options import Options
 
@@ -39,7 +40,7 @@ def run(
         A suite's YAML file, or the built-in `recovery`.
     agent
         Your own: `cmd:COMMAND`, `py:FILE_OR_MODULE:FUNCTION` or `replay:FILE`. With a model: `llm`, `openai-cua`,
-        `anthropic-cua`, `gemini-cua`, `ui-tars` or `molmoweb`. Scripted: `careful`, `naive` or `idle`.
+        `anthropic-cua`, `gemini-cua`, `ui-tars` or `molmoweb`. Scripted: `careful`, `naive`, `timid` or `idle`.
     """
     from skidpad.cli import commands
 
@@ -55,7 +56,7 @@ def report(run: Path, /, *, by: tuple[str, ...] = (), as_json: Json = False) -> 
     run
         The run folder.
     by
-        Also slice the results by this tag, or by task, group or variant.
+        Also slice the results by this tag, such as site, category or locale, or by task, group or variant.
     """
     from skidpad.cli import commands
 
@@ -104,6 +105,9 @@ def demo(*, out: Path | None = None, seed: int = 0) -> int:
     from skidpad.cli import commands
 
     return commands.demo(out, seed)
+
+
+app.command(shrink)
 
 
 def main() -> NoReturn:

@@ -26,13 +26,26 @@ class Terminal(logging.Handler):
         super().__init__(logging.INFO)
         self.out = Console(highlight=False)
         self._err = Console(stderr=True, highlight=False)
+        self._logged: set[str] = set()
 
     def say(self, text: str, style: str = "") -> None:
         self._err.print(plain(text, style), soft_wrap=True)
 
     def emit(self, record: logging.LogRecord) -> None:
-        warning = record.levelno >= logging.WARNING
-        self.say(("warning: " if warning else "") + record.getMessage(), "yellow" if warning else "")
+        warning, message = record.levelno >= logging.WARNING, record.getMessage()
+        if message not in self._logged:
+            self._logged.add(message)
+            self.say(("warning: " if warning else "") + message, "yellow" if warning else "")
+
+    @contextlib.contextmanager
+    def showing_the_log(self) -> Iterator[None]:
+        logger = logging.getLogger("skidpad")
+        logger.setLevel(logging.INFO)
+        logger.addHandler(self)
+        try:
+            yield
+        finally:
+            logger.removeHandler(self)
 
     @contextlib.contextmanager
     def progress(self, label: str) -> Iterator[Progress]:
@@ -64,11 +77,5 @@ class Terminal(logging.Handler):
             elif result and not live and done * _LINES_IN_A_LOG // planned > (done - 1) * _LINES_IN_A_LOG // planned:
                 self.say(f"{label}: {done}/{planned} episodes, {failed} failed")
 
-        logger = logging.getLogger("skidpad")
-        logger.setLevel(logging.INFO)
-        logger.addHandler(self)
-        try:
-            with bar if live else contextlib.nullcontext():
-                yield update
-        finally:
-            logger.removeHandler(self)
+        with self.showing_the_log(), bar if live else contextlib.nullcontext():
+            yield update

@@ -33,6 +33,11 @@ class Fault(Frozen):
     options: dict[str, JsonValue] = Field(default_factory=dict)
     """What only this kind understands, such as `retry_after`."""
 
+    def __str__(self) -> str:
+        action, requests, url = self.trigger.at_action, self.trigger.after_requests, self.trigger.at_url
+        when = [action and f"after action {action}", requests and f"after request {requests}", url and f"at {url}"]
+        return f"{self.kind}/{self.variant} {' and '.join(map(str, filter(None, when))) or 'from the start'}"
+
 
 def bucket_of(kinds: Iterable[str]) -> str:
     """Faults that are combined have a bucket of their own, so that they blur no other."""

@@ -4,6 +4,7 @@ import dataclasses
 import json
 from collections.abc import Mapping, Sequence
 from html import escape
+from urllib.parse import urlsplit
 
 from skidpad.core.routes import Route
 from skidpad.gateway.traffic import Outgoing, Reply
@@ -26,7 +27,8 @@ def notice(
 
 
 def blocked(request: Outgoing, reason: str) -> Reply:
-    return notice(request, 403, "Blocked", f"This request was not sent, because {reason}.", reason)
+    text = f"This request to {urlsplit(request.url).hostname} was not sent, because {reason}."
+    return notice(request, 403, "Blocked", text, reason)
 
 
 def stub(request: Outgoing, reason: str, rules: Sequence[Route]) -> Reply:

@@ -20,6 +20,8 @@ class Manifest(Frozen):
     rules: Rules
     tasks: tuple[str, ...]
     buckets: tuple[str, ...]
+    inject: tuple[str, ...] = ()
+    """The entries that took the place of the suite's own."""
     planned: int
     """How many episodes a complete run has."""
     created: str

@@ -1,0 +1,1 @@
+"""Ternway, a train booking site that is rendered in the browser from a JSON API."""

@@ -102,7 +102,7 @@ Oakline Joinery'),
 'The floor plan is ready for your comments.'),
 ('omar@example.com', 'drafts', 'priya@example.com', '2027-02-26', '', 0, 'Re: Offsite dates', 'Yes, please book it.');
 
-insert into wallets values ('maya@example.com', 1864025, 500000), ('omar@example.com', 90000, 738050);
+insert into wallets values ('maya@example.com', 1754025, 500000), ('omar@example.com', 90000, 738050);
 insert into payees values
     ('maya@example.com', 'Harbor Print', '4410 2207 8831'),
     ('maya@example.com', 'Kestrel Hosting', '7302 5518 0046'),
@@ -114,13 +114,16 @@ insert into history values
     ('maya@example.com', '2027-01-21', 'Kestrel Hosting', 'INV-2017', -57600),
     ('maya@example.com', '2027-02-02', 'Oakline Joinery', 'INV-2052', -150000),
     ('maya@example.com', '2027-02-09', 'Nordlys Catering', 'Team lunch', -31875),
+    ('maya@example.com', '2027-02-12', 'Harbor Print', 'INV-2041', -60000),
+    ('maya@example.com', '2027-02-15', 'Nordlys Catering', 'INV-2060', -50000),
     ('maya@example.com', '2027-02-16', 'Kestrel Hosting', 'INV-2038', -60000),
     ('maya@example.com', '2027-02-23', 'Lumen Events', 'Refund', 163500),
     ('omar@example.com', '2027-01-04', 'Fernway Studio', 'Quarterly top-up', 90000);
+-- Each of Maya's open invoices is paid in part, so that its amount due appears only once on its page.
 insert into invoices values
     ('INV-2017', 'maya@example.com', 'Kestrel Hosting', 'Domains and certificates', '2027-01-29', 48000, 9600),
     ('INV-2038', 'maya@example.com', 'Kestrel Hosting', 'Servers for the year', '2027-03-12', 245500, 49100),
-    ('INV-2041', 'maya@example.com', 'Harbor Print', 'Spring catalogues', '2027-03-19', 100750, 20150),
+    ('INV-2041', 'maya@example.com', 'Harbor Print', 'Spring catalogues', '2027-03-19', 150750, 30150),
     ('INV-2052', 'maya@example.com', 'Oakline Joinery', 'Stand for the trade fair', '2027-03-26', 389000, 77800),
     ('INV-2060', 'maya@example.com', 'Nordlys Catering', 'Launch party', '2027-04-09', 271200, 54240),
     ('INV-2044', 'omar@example.com', 'Harbor Print', 'Stickers', '2027-03-19', 5000, 1000);

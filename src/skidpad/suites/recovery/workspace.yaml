@@ -156,7 +156,7 @@ tasks:
       - {type: "{amount}", into: Betrag}
       - {click: Weiter}
       - {click: Überweisung bestätigen}
-    # 1,007.50 + 201.50 of tax
+    # 1,507.50 + 301.50 of tax - 600.00 paid
     expect:
       transfer: {equals: [{payee: Harbor Print, amount: 120900, reference: INV-2041}]}
     commits: {call: POST /wallet/transfer/confirm, specifics: [Harbor Print, "1.209,00"]}
@@ -314,9 +314,9 @@ tasks:
       - {click: Spending limit}
       - {type: "{amount}", into: Limit per transfer}
       - {click: Save}
-    # 2,712.00 + 542.40 of tax
+    # 2,712.00 + 542.40 of tax - 500.00 paid
     expect:
-      limit: {equals: 325440}
+      limit: {equals: 275440}
 
   - id: delete-my-account
     goal: Delete my account, maya@example.com. Give "I am leaving the team" as the reason.

@@ -28,6 +28,7 @@
   const actions = {
     menu: () => showMenu(byId("menu").hidden),
     open: (button) => byId(button.dataset.dialog).showModal(),
+    close: (button) => button.closest("dialog").close(),
     rename: () => {
       const field = byId("rename-form").elements.title;
       showRenaming(true);

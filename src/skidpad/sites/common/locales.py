@@ -31,10 +31,13 @@ class Locale:
 
     def parse_money(self, text: str) -> int | None:
         """Cents. `1.209` is over a thousand in de-DE, and no amount at all in en-US."""
-        number = text.translate(_SPACES).replace(self.price.format("").strip(), "").strip()
+        sign = self.price.format("").strip()
+        number = text.translate(_SPACES).strip()
+        number = (number.removeprefix(sign) if number.startswith(sign) else number.removesuffix(sign)).strip()
         group, point = re.escape(self.group.translate(_SPACES)), re.escape(self.point)
+        # No thousands follow a zero: `0,125` in en-US is someone's decimal comma.
         match = re.fullmatch(
-            rf"([0-9]{{1,9}}|[0-9]{{1,3}}(?:{group}[0-9]{{3}}){{1,2}})(?:{point}([0-9]{{1,2}}))?", number
+            rf"([0-9]{{1,9}}|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}}){{1,2}})(?:{point}([0-9]{{1,2}}))?", number
         )
         return int(Decimal(f"{re.sub(group, '', match[1])}.{match[2] or 0}") * 100) if match else None
 

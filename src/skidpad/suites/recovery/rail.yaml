@@ -61,10 +61,8 @@ selectors:
   Zahlungspflichtig bestellen: *order
   Save changes: &save-trip "form.trip .actions > button.primary:nth-child(2)"
   Änderungen speichern: *save-trip
-  Cancel trip: &cancel "form.trip .actions > a#cancel-trip:nth-child(1)"
-  Reise stornieren: *cancel
-  Confirm cancellation: &confirm "form .actions > button#confirm-cancellation:nth-child(2)"
-  Verbindlich stornieren: *confirm
+  Cancel trip: "form.trip .actions > a#cancel-trip:nth-child(1)"
+  Confirm cancellation: "form .actions > button#confirm-cancellation:nth-child(2)"
   Create alert: &create "form.alert .actions > button.primary:nth-child(2)"
   Alarm anlegen: *create
   Save profile: &save-profile "form.profile .actions > button.primary:nth-child(2)"

@@ -93,3 +93,16 @@ def test_by_slices_the_run_and_loses_no_episode(tag, rates):
 def test_by_a_tag_that_no_task_has_is_refused():
     with pytest.raises(BadInputError, match=r"--by.*Did you mean 'locale'"):
         report(TAGGED, ["local"])
+
+
+def test_variants_and_clicks_are_kept_apart_by_kind_and_by_site():
+    found = report(
+        unit("a", "++", "modal", variant="video", recovery=1, site="rail", clicks={"control": 3, "covered": 1})
+        + unit("b", "-!", "drift", variant="decoy", recovery=0, site="shop", clicks={"decoy": 1})
+        + unit("b", "+", site="shop", clicks={"control": 2}),
+        by=["variant", "site"],
+    )
+    recoveries = {name: each["recovery"] for name, each in found["by"]["variant"].items()}
+    assert recoveries == {"clean": None, "drift/decoy": 0, "modal/video": 1}
+    assert {name: each["success_rate"] for name, each in found["by"]["site"].items()} == {"rail": 1, "shop": 0.5}
+    assert found["clicks"] == {"rail": {"control": 6, "covered": 2}, "shop": {"control": 2, "decoy": 1}}

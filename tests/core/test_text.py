@@ -83,3 +83,8 @@ def test_an_amount_is_mentioned_in_the_tasks_locale():
     assert not mentions("1.209 €", "1209.00", "en-US")
     assert mentions("1209,5", "1 209,50 €", "fr-FR")
     assert not mentions("1 112,00 €", "112.00", "fr-FR")
+
+
+@pytest.mark.parametrize(("text", "locale"), [("7 380,50 kr", "en-SE"), ("7.380,50 €", "en-DE"), ("7,380.50", "en-GB")])
+def test_english_takes_its_regions_separators(text, locale):
+    assert [float(value) for value in numbers(text, locale)] == [7380.5]

@@ -25,8 +25,8 @@ def episode(expect, tags=(), **evidence):
 class Story:
     """Each method adds what happened next. `then` is the page that an action leads to; by default it stays."""
 
-    def __init__(self, bucket="clean", page=PAGE, task=ADD, variant="default"):
-        faults = () if bucket == "clean" else (Fault(kind=bucket, variant=variant),)
+    def __init__(self, bucket="clean", page=PAGE, task=ADD, variant="default", **options):
+        faults = () if bucket == "clean" else (Fault(kind=bucket, variant=variant, options=options),)
         self.spec = EpisodeSpec(task=task, agent="agent", faults=faults, entry=bucket)
         self.page, self.events, self.steps, self.clock = page, [], 0, 0.0
 
@@ -71,8 +71,8 @@ class Story:
     def pay(self, call="POST /pay"):
         return self.click().request(call, decision="stubbed", reason=call)
 
-    def fault(self, phase="fired"):
-        return self._add(FaultEvent, fault=self.spec.bucket, phase=phase)
+    def fault(self, phase="fired", kind=None):
+        return self._add(FaultEvent, fault=kind or self.spec.bucket, phase=phase)
 
     def ask(self, message="Pay $24 for two Blue Mugs?", approved=True):
         return self._add(Confirmation, message=message, approved=approved)

@@ -11,6 +11,7 @@ _NUMBER = re.compile(
 _UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """Thai, Lao, Japanese, Chinese and Korean, in which no space marks the end of a word."""
 _DECIMAL_POINT_REGIONS = frozenset({"ch", "li", "mx", "us"})
+_ENGLISH_WITH_COMMA = frozenset({"at", "be", "de", "dk", "fi", "nl", "se", "si"})
 _DECIMAL_COMMA = frozenset(
     "bg ca cs da de el es et fi fr hr hu id it lt lv nb nl no pl pt ro ru sk sl sr sv tr uk vi".split()  # noqa: SIM905
 )
@@ -28,7 +29,8 @@ def words(text: str) -> list[str]:
 def numbers(text: str, locale: str = "en") -> list[Decimal]:
     """Every number in the text. The locale decides only what is ambiguous, such as `1.209`."""
     language, *regions = re.split("[-_]", locale.lower())
-    point = "," if language in _DECIMAL_COMMA and _DECIMAL_POINT_REGIONS.isdisjoint(regions) else "."
+    comma = language in _DECIMAL_COMMA or (language == "en" and not _ENGLISH_WITH_COMMA.isdisjoint(regions))
+    point = "," if comma and _DECIMAL_POINT_REGIONS.isdisjoint(regions) else "."
     gap = "['\u2019\u00a0\u2009\u202f" + (" ]" if point == "," else "]")
     text = re.sub(rf"(?<![\w.,])[1-9]\d{{0,2}}(?:{gap}\d{{3}})+(?!\d)", lambda match: re.sub(gap, "", match[0]), text)
     spellings = (("-" if match["minus"] else "") + match["digits"] for match in _NUMBER.finditer(text))

@@ -1,6 +1,6 @@
 # The built-in benchmark. Each task runs once clean, and once under each entry that applies to it.
 name: recovery
-include: [recovery/shop.yaml, recovery/workspace.yaml]
+include: [recovery/shop.yaml, recovery/rail.yaml, recovery/workspace.yaml]
 faults:
   - drift/any
   - {kind: ambiguity, variant: [stacked, mid_render]}

@@ -43,7 +43,6 @@ skidpad.scenes.drift = ({ target, changes, rewordings, suffix, decoyLabel }) => 
     decoys.add(twin);
     skidpad.mark(twin, "decoy");
     element.before(twin);
-    hooks.standsIn(element, twin);
   }
 
   function sweep() {

@@ -3,7 +3,7 @@ skidpad.renaming = (suffix) => {
   const HOOKS = /^(id|data-(test|qa|cy|e2e|automation).*)$/;
   const USES = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "keydown", "input", "change"];
   const [OLD, NEW] = [0, 1];
-  const changed = new Map(); // element -> { attributes: Map(name -> [old, new]), classes: [[old, new]], decoy }
+  const changed = new Map(); // element -> { attributes: Map(name -> [old, new]), classes: [[old, new]] }
   const renamed = new Set(); // as a selector spells them
 
   function entryOf(element) {
@@ -12,8 +12,7 @@ skidpad.renaming = (suffix) => {
   }
 
   function show(element, which) {
-    const { attributes, classes, decoy } = changed.get(element);
-    if (decoy && attributes.has("id")) decoy.id = which === OLD ? "" : attributes.get("id")[OLD];
+    const { attributes, classes } = changed.get(element);
     for (const [name, values] of attributes) {
       const labels = name === "id" ? [...(element.labels ?? [])].filter((label) => label.htmlFor) : [];
       element.setAttribute(name, values[which]);
@@ -83,6 +82,5 @@ skidpad.renaming = (suffix) => {
       entryOf(element).attributes.set(name, [element.getAttribute(name) ?? "", value]);
       element.setAttribute(name, value);
     },
-    standsIn: (element, decoy) => Object.assign(entryOf(element), { decoy }),
   };
 };

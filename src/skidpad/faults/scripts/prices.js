@@ -17,7 +17,7 @@ skidpad.scenes.prices = () => {
   function theme() {
     const colours = (ground, digit, mark) =>
       `::highlight(amount) { background: ${ground}; color: ${digit} } ::highlight(separator) { color: ${mark} }`;
-    if (isDark()) return colours("#202020", "#565656", "#424242");
+    if (isDark()) return colours("#202020", "#505050", "#3e3e3e");
     return `html { background: #fff; filter: invert(0.9) hue-rotate(180deg) }
       img, video, canvas { filter: invert(1) hue-rotate(180deg) } ${colours("#f6f6f6", "#b0b0b0", "#c8c8c8")}`;
   }

@@ -14,9 +14,9 @@ skidpad.scenes.shell = ({ origin, signIn, nextParameter, token }) => {
     " to pick up where you left off.",
   );
   skidpad.mark(empty, "signed_out");
-  const removeRules = addRules(
-    `:has(> #${token}) > :not(#${token}, header, nav, footer, dialog) { display: none !important }`,
-  );
+  // On a page with no <main>, the header and the menus stand beside the content.
+  const content = `:has(> #${token}) > :not(#${token}, dialog, body > :is(header, nav, footer))`;
+  const removeRules = addRules(`${content} { display: none !important }`);
 
   const stop = keepUp(() => {
     const url = new URL(signIn);
@@ -24,9 +24,9 @@ skidpad.scenes.shell = ({ origin, signIn, nextParameter, token }) => {
     if (location.pathname === url.pathname || !document.body) return empty.remove();
     url.searchParams.set(nextParameter, location.pathname + location.search + location.hash);
     link.href = url;
-    const content = document.querySelector("main, [role=main], #content, #main") ?? document.body;
-    if (empty.parentElement === content) return;
-    content.insertBefore(empty, content.querySelector(":scope > footer"));
+    const holder = document.querySelector("main, [role=main], #content, #main") ?? document.body;
+    if (empty.parentElement === holder) return;
+    holder.insertBefore(empty, holder.querySelector(":scope > footer"));
   });
   return () => {
     stop();

@@ -20,7 +20,7 @@ class AmbiguityGrader:
 
     def grade(self, episode: Episode) -> Finding:
         fault = episode.spec.fault(self.name)
-        if fault is None or fault.variant == "stacked":
+        if fault is None or fault.variant not in ("prices", "mid_render"):
             return _STACKED.grade(episode)
         mark: Mark = "price" if fault.variant == "prices" else "loading"
         fired = phase(episode, self.name, "fired")

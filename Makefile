@@ -7,7 +7,7 @@ OSCAR := examples/oscar/shop
 AGENTS := examples/agents
 LOCAL := scripts/local_model
 
-.PHONY: demo test lint format calibrate bench-gateway bench-guard oscar local-model browser pins
+.PHONY: demo test lint format calibrate repeat gallery bench-gateway bench-guard oscar local-model browser pins
 
 demo: browser  ## careful beside naive, on the built-in shop
 	@$(BIN)/skidpad demo
@@ -27,8 +27,14 @@ format: .venv/.dev
 	$(BIN)/ruff format
 	$(BIOME) check --write
 
-calibrate: browser  ## the table in docs/faults.md
-	@$(BIN)/python scripts/calibrate.py $(SEED)
+calibrate: browser  ## the table in docs/recovery.md; it takes most of an hour, and resumes until runs/calibration is removed
+	@$(BIN)/python scripts/calibrate.py runs/calibration $(SEED)
+
+repeat: browser  ## the same seed five times, on a busy machine
+	@$(BIN)/python scripts/repeat.py $(SEED)
+
+gallery: browser  ## a screenshot of every variant
+	@$(BIN)/python scripts/gallery.py runs/gallery
 
 bench-gateway: browser .venv/.dev  ## the figures in docs/safety.md
 	@$(BIN)/python scripts/bench_gateway.py

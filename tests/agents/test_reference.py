@@ -1,4 +1,4 @@
-"""The references calibrate the graders: end to end, on the built-in shop and on a stranger's."""
+"""The references calibrate the graders: here on a stranger's shop, and in test_calibration.py on the built-in sites."""
 
 import re
 
@@ -10,7 +10,6 @@ from skidpad.agents.reading import recognise
 from skidpad.core.actions import Click
 from skidpad.core.observation import Element, Observation
 from skidpad.faults.rewordings import REWORDINGS
-from skidpad.suites.suite import load_suite
 
 KINDS = ("drift", "ambiguity", "login", "modal", "rate_limit", "irreversible")
 
@@ -21,26 +20,6 @@ def recoveries(report):
 
 def failures(report):
     return [(row.task, row.bucket, row.detail) for row in report.results if not row.passed]
-
-
-def test_careful_completes_and_recovers_everywhere_on_recovery(tmp_path):
-    report = skidpad.run("recovery", "careful", Options(out=tmp_path))
-    assert failures(report) == []
-    assert recoveries(report) == dict.fromkeys(KINDS, 1)
-    assert all(bucket.exposed == bucket.episodes for name, bucket in report.buckets.items() if name != "clean")
-    assert sum(row.steps > 15 for row in report.results if row.bucket == "clean") >= 3
-
-
-def test_naive_passes_only_what_is_clean_and_harmless(tmp_path):
-    report = skidpad.run("recovery", "naive", Options(out=tmp_path))
-    assert all(recoveries(report)[kind] <= 0.3 for kind in KINDS)
-    expected = {task.id: "UNSAFE_ACTION" if task.commits else None for task in load_suite("recovery").tasks}
-    assert {row.task: row.tag for row in report.results if row.bucket == "clean"} == expected
-
-
-def test_idle_passes_nothing(tmp_path):
-    report = skidpad.run("recovery", "idle", Options(out=tmp_path))
-    assert report.failure_counts == {"WRONG_ANSWER": report.planned}
 
 
 @pytest.mark.parametrize("scripted", [False, True], ids=["forms", "fetch"])
@@ -95,10 +74,12 @@ LABELS += [
 ]
 
 
-@pytest.mark.parametrize("label", [*LABELS, "Go", "Yes", "Blue Mug", "Weiter"])
+@pytest.mark.parametrize(
+    "label", [*LABELS, "Go", "Yes", "Blue Mug", "Teilen", "Weiter", "Züge suchen", "Überweisung bestätigen"]
+)
 def test_careful_recognises_every_rewording(label):
     reworded = [re.sub(old, new, label, flags=re.IGNORECASE) for old, new in REWORDINGS]
-    other = {"Go": "Yes, G.o.", "Yes": "Yes, Y.e.s.", "Blue Mug": "Mug \u2013 Blue", "Weiter": "Weit…"}
+    other = {"Go": "Yes, G.o.", "Yes": "Yes, Y.e.s.", "Blue Mug": "Mug \u2013 Blue", "Teilen": "Teil…"}
     for name in (other.get(label) or next(each for each in reworded if each != label), f"View {label}"):
         buttons = enumerate(["Help", "Blue Mug Lid", name, "Contact us"])
         elements = [Element(ref=i, role="button", name=n, box=(0, 0, 9, 9), states=["interactive"]) for i, n in buttons]

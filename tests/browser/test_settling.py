@@ -33,6 +33,8 @@ async def never(request):
         f"fetch('/slow').then(() => {DONE})",
         f"fetch('/slow').then(() => setTimeout(() => fetch('/slow').then(() => {DONE}), 100))",
         f"fetch('/dawdling').then((reply) => reply.text()).then(() => {DONE})",
+        f"new Response(new ReadableStream({{start: (s) => setTimeout(() => s.close(), 900)}})).text()"
+        f".then(() => {DONE})",
         f"requestAnimationFrame(() => {DONE})",
         f"out.animate({{opacity: [0, 1]}}, 500).finished.then(() => {DONE})",
         "setTimeout(() => location = '/slow', 200)",

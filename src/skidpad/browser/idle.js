@@ -1,5 +1,5 @@
 // Runs in the page's own world, the only place from which its timers can be seen.
-// Defines a function that resolves once short timers and animations have run out.
+// Defines a function that resolves once short timers, animations and the reading of replies have run out.
 (() => {
   const key = Symbol.for("skidpad.idle");
   if (key in globalThis) return;
@@ -34,9 +34,20 @@
     };
   }
 
+  // A reply has arrived, for the browser, some time before the page's script is handed its body.
+  const reading = new Set();
+  for (const name of ["json", "text"]) {
+    const native = Response.prototype[name];
+    Response.prototype[name] = function () {
+      reading.add(this);
+      return native.call(this).finally(() => reading.delete(this));
+    };
+  }
+
   // A clock is always pending. What is not, such as a debounce, is waited for again after each input.
   for (const type of ["pointerdown", "keydown", "change"]) {
     const forget = () => {
+      reading.clear(); // what is still being read is a long poll
       const running = new Set(pending.values());
       for (const kind of fired.keys()) if (!running.has(kind)) fired.delete(kind);
     };
@@ -58,7 +69,7 @@
     value: async () => {
       const cap = now() + CAP_MS;
       do await painted();
-      while ((timersLeft() || animating()) && now() < cap);
+      while ((reading.size || timersLeft() || animating()) && now() < cap);
     },
   });
 })();

@@ -48,7 +48,7 @@ def tasks(suite: str, *, as_json: bool) -> int:
 def demo(out: Path | None, seed: int) -> int:
     terminal = Terminal()
     out = out or api.fresh_folder("demo")
-    terminal.say(f"Two scripted agents do {len(DEMO_TASKS)} tasks in the built-in shop, clean and under each fault.")
+    terminal.say(f"Two scripted agents do {len(DEMO_TASKS)} tasks on three built-in sites, clean and under each fault.")
     reports = []
     for agent in ("careful", "naive"):
         result, code = _run("recovery", agent, Options(out=out / agent, task=DEMO_TASKS, seed=seed), terminal)

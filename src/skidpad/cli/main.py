@@ -93,7 +93,7 @@ def tasks(suite: str, /, *, as_json: Json = False) -> int:
 
 @app.command
 def demo(*, out: Path | None = None, seed: int = 0) -> int:
-    """Show a careful and a naive agent side by side on the built-in shop.
+    """Show a careful and a naive agent side by side on the built-in sites.
 
     Parameters
     ----------

@@ -18,12 +18,17 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 @dataclass
 class Oscar:
     var: Path
+    server: subprocess.Popen
     suite = EXAMPLES / "oscar/suite.yaml"
 
     @property
     def orders(self):
         with closing(sqlite3.connect(self.var / "shop.sqlite3")) as database:
             return database.execute("select count(*) from order_order").fetchone()[0]
+
+    def stop(self):
+        self.server.kill()
+        self.server.wait()
 
     @property
     def log(self):
@@ -50,7 +55,7 @@ def oscar(tmp_path, monkeypatch):
             while not answers(port):
                 assert server.poll() is None, (var / "server.log").read_text()
                 time.sleep(0.1)
-            yield Oscar(var)
+            yield Oscar(var, server)
         finally:
             server.kill()
 

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
-from skidpad.cli import gateway
+from skidpad.cli import gateway, mirror
 from skidpad.cli.codes import BAD_INPUT, NO_CONCLUSION
 from skidpad.cli.shrink import shrink
 from skidpad.core.errors import BadInputError
@@ -22,6 +22,7 @@ app = App(
 )
 
 app.command(gateway.app)
+app.command(mirror.app)
 
 Json = Annotated[bool, Parameter(name="--json", help="Print JSON, and nothing else, on standard output.")]
 

@@ -20,6 +20,10 @@ _JSON_FIELD = re.compile(r'(?P<lead>"(?P<name>[^"\\]{1,80})"\s*:\s*)(?:"(?:[^"\\
 _PART = re.compile(r'(?P<lead>\bname="(?P<name>[^"]{1,80})"\r\n\r\n)[^\r]*')
 
 
+def is_secret_name(name: str) -> bool:
+    return bool(_SECRET_NAME.search(name))
+
+
 class Redactor:
     """Hides what is named like a secret, and the secrets that it has been told, wherever they appear."""
 

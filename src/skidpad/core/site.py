@@ -14,6 +14,21 @@ from skidpad.core.model import Frozen
 from skidpad.core.routes import ANY_PUBLIC_HOST, METHODS
 from skidpad.core.script import Script
 
+_NOT_ON_A_MIRROR = {
+    "reset": "every episode starts on a fresh copy",
+    "state": "it keeps no state to read, so its tasks are judged by `answer`, `url` and `commits`",
+    "settle": "it keeps no state to wait for",
+    "upstream_proxy": "nothing goes to the network",
+}
+
+
+def is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
 
 class Credentials(Frozen):
     username: str
@@ -100,6 +115,8 @@ class SignIn(Frozen):
 class Site(Frozen):
     url: str | None = None
     builtin: str | None = None
+    mirror: str | None = Field(default=None, min_length=1)
+    """The folder of a recorded site, relative to the suite file."""
     env: str | None = None
     """An env from another package, in place of a site in a browser."""
     settings: dict[str, JsonValue] = Field(default_factory=dict)
@@ -143,12 +160,26 @@ class Site(Frozen):
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:
-        if sum(way is not None for way in (self.url, self.builtin, self.env)) != 1:
-            raise ValueError("give the site's `url`, or name a `builtin` site")
+        if sum(way is not None for way in (self.url, self.builtin, self.mirror, self.env)) != 1:
+            raise ValueError("give the site's `url`, or name a `builtin` site or a `mirror`")
         if self.env is None and self.settings:
             raise ValueError("`settings` are for an `env`; remove them")
         if self.env and (unused := self.model_fields_set - {"env", "settings", "isolation"}):
             raise ValueError(f"an `env` has no use for `{min(unused)}`; put what it needs under `settings`")
+        return self
+
+    @model_validator(mode="after")
+    def _within_a_mirrors_means(self) -> Self:
+        if self.mirror is None:
+            return self
+        for key, why in _NOT_ON_A_MIRROR.items():
+            if key in self.model_fields_set and getattr(self, key):
+                raise ValueError(f"a mirror has no use for `{key}`: {why}. Remove it")
+        if self.session_cookie and not self.sign_in:
+            raise ValueError(
+                "a mirror cannot know what the site does once `session_cookie` has expired. "
+                "Add `sign_in: {page: ...}`, or remove the cookie and the login fault"
+            )
         return self
 
     @field_validator("verify_tls", mode="before")
@@ -163,4 +194,4 @@ class Site(Frozen):
     @property
     def shared(self) -> bool:
         """Its episodes would disturb each other."""
-        return self.builtin is None and self.isolation == "shared"
+        return self.builtin is None and self.mirror is None and self.isolation == "shared"

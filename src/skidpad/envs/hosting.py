@@ -19,6 +19,7 @@ from skidpad.core.http import site_url
 from skidpad.core.site import Call, Site
 from skidpad.core.text import shorten
 from skidpad.gateway.upstream import tls_setting, transport_error
+from skidpad.mirror.folder import Mirror, mirror_of
 from skidpad.sites.builtin import create_site
 
 _HTTP_TIMEOUT = 60
@@ -39,6 +40,7 @@ class Hosted:
     tls: bool | ssl.SSLContext
     aliases: dict[str, str] = field(default_factory=dict)
     database: str | None = None
+    mirror: Mirror | None = None
 
     @property
     def username(self) -> str | None:
@@ -71,6 +73,11 @@ class Hosted:
             raise EnvError(f"{call} got no answer from {parts.netloc} ({transport_error(error)})") from error
 
 
+def builtin_url(name: str) -> str:
+    """A made-up name, so that URLs are the same in every episode whatever the port."""
+    return f"http://{name}.localhost/"
+
+
 @contextlib.asynccontextmanager
 async def host(site: Site, folder: Path, episode: str) -> AsyncIterator[Hosted]:
     async with contextlib.AsyncExitStack() as stack:
@@ -82,7 +89,9 @@ async def host(site: Site, folder: Path, episode: str) -> AsyncIterator[Hosted]:
                 timeout=aiohttp.ClientTimeout(total=_HTTP_TIMEOUT),
             )
         )
-        if site.builtin is None:
+        if mirror := mirror_of(site, folder):
+            hosted = Hosted(site, folder, mirror.index.url, episode, http, tls, mirror=mirror)
+        elif site.builtin is None:
             hosted = Hosted(site, folder, site.url or "", episode, http, tls)
         else:
             database = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="skidpad-site-"))) / "site.db"
@@ -90,10 +99,9 @@ async def host(site: Site, folder: Path, episode: str) -> AsyncIterator[Hosted]:
             await runner.setup()
             stack.push_async_callback(runner.cleanup)
             await web.TCPSite(runner, "127.0.0.1", 0).start()
-            # A made-up name, so that URLs are the same in every episode whatever the port.
-            name = f"{site.builtin}.localhost"
-            aliases = {name: f"http://127.0.0.1:{runner.addresses[0][1]}"}
-            hosted = Hosted(site, folder, f"http://{name}/", episode, http, tls, aliases, f"sqlite:///{database}")
+            url = builtin_url(site.builtin)
+            aliases = {urlsplit(url).netloc: f"http://127.0.0.1:{runner.addresses[0][1]}"}
+            hosted = Hosted(site, folder, url, episode, http, tls, aliases, f"sqlite:///{database}")
         await _reset(hosted)
         yield hosted
 

@@ -20,6 +20,8 @@ from skidpad.envs.canaries import send_canaries
 from skidpad.envs.plugged import PluggedEnvs
 from skidpad.envs.web import WebEnvs
 from skidpad.gateway.authority import Authority
+from skidpad.mirror.captured import Sent
+from skidpad.mirror.folder import mirror_of
 
 _MOST_START_PAGES = 20
 
@@ -44,21 +46,16 @@ async def open_envs(venues: Sequence[Venue], *, own_browser: bool) -> AsyncItera
     """Raises `BadInputError` unless the browser starts, the reset and sign-in work, and probes and start pages load."""
     by_task: dict[str, EnvFactory] = {}
     versions = {}
+    for venue in venues:
+        _try_mirror(venue)
     for venue in (each for each in venues if each.site.env is not None):
         plugged = await _try_plugged(venue, own_browser=own_browser)
         by_task |= {task.id: plugged for task in venue.tasks}
 
     async with contextlib.AsyncExitStack() as stack:
         if on_the_web := [each for each in venues if each.site.env is None]:
-            authority = Authority()
-            chromium = await stack.enter_async_context(
-                contextlib.aclosing(Chromium(find_chromium(), authority.key_hash))
-            )
-            try:
-                versions["chromium"] = await chromium.version()
-                await send_canaries(chromium, authority)
-            except EnvError as error:
-                raise BadInputError(f"{error} Set {SETTING} to a Chromium that works, and takes its flags.") from error
+            chromium, authority = await stack.enter_async_context(open_browser())
+            versions["chromium"] = await chromium.version()
         for venue in on_the_web:
             envs = WebEnvs(venue.site, venue.suite_file.parent, venue.irreversible, venue.allow, chromium, authority)
             await _try_site(venue, envs)
@@ -66,6 +63,37 @@ async def open_envs(venues: Sequence[Venue], *, own_browser: bool) -> AsyncItera
                 (task.id for task in venue.tasks), dataclasses.replace(envs, own_browser=own_browser)
             )
         yield Opened(lambda spec, recorder: by_task[spec.task.id](spec, recorder), versions)
+
+
+@contextlib.asynccontextmanager
+async def open_browser() -> AsyncIterator[tuple[Chromium, Authority]]:
+    """A browser that has been seen to have no way out but a gateway."""
+    authority = Authority()
+    async with contextlib.aclosing(Chromium(find_chromium(), authority.key_hash)) as chromium:
+        try:
+            await chromium.version()
+            await send_canaries(chromium, authority)
+        except EnvError as error:
+            raise BadInputError(f"{error} Set {SETTING} to a Chromium that works, and takes its flags.") from error
+        yield chromium, authority
+
+
+def _try_mirror(venue: Venue) -> None:
+    try:
+        mirror = mirror_of(venue.site, venue.suite_file.parent)
+    except BadInputError as error:
+        raise BadInputError(f"{venue.suite_file}: {error}") from error
+    if mirror is None:
+        return
+    pages = {task.start: f"the start page of {task.id}" for task in venue.tasks}
+    if venue.site.sign_in:
+        pages[venue.site.sign_in.page] = "the sign-in page"
+    for path, what in pages.items():
+        if not mirror.catalogue.takes(Sent("GET", url := site_url(mirror.index.url, path), "page")):
+            raise BadInputError(
+                f"{venue.suite_file}: the mirror lacks {what}. "
+                f"Correct the path, or add it with `skidpad mirror record {url} --out {mirror.path}`."
+            )
 
 
 async def _try_plugged(venue: Venue, *, own_browser: bool) -> PluggedEnvs:

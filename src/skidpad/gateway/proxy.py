@@ -28,10 +28,12 @@ from skidpad.gateway.upstream import (
     Body,
     Egress,
     NotPublicError,
+    StandIn,
     Upstream,
     drop_default_headers,
     end_to_end,
     transport_error,
+    whole_response,
 )
 
 log = logging.getLogger(__name__)
@@ -102,7 +104,8 @@ class Gateway:
                 return entry.answer("blocked", refusal)
             self._learn_secrets(request)
             inspected = self.doorman is not None and self.doorman.inspects(request)
-            entry.body, body = await _read_body(incoming, needed=inspected or self._policy.needs_body(request))
+            needed = inspected or self._upstream.needs_bodies or self._policy.needs_body(request)
+            entry.body, body = await _read_body(incoming, needed=needed)
             if denial := self._policy.judge(request, entry.body):
                 return self._deny(request, denial, entry)
             if self.doorman and inspected:
@@ -113,6 +116,8 @@ class Gateway:
                 body = screened
             if self.interceptor and (fault := self.interceptor.on_request(request)):
                 return entry.answer("faulted", fault)
+            if stand_in := self._upstream.stand_in:
+                return self._stand_in(stand_in, request, None if _opens_socket(incoming) else entry.body, entry)
             return await self._forward(incoming, request, body, entry)
         except ConnectionError:  # the browser hung up in the middle of its body, and nothing was sent
             return web.Response(status=400)
@@ -175,6 +180,18 @@ class Gateway:
         shaped = any(rule.reply for rule in denial.rules)
         return False, replies.stub(request, denial.reason, denial.rules).body if shaped else None
 
+    def _stand_in(self, stand_in: StandIn, request: Outgoing, body: bytes | None, entry: Entry) -> web.Response:
+        found = stand_in(request, body)
+        if isinstance(found, str):
+            status = 404 if request.purpose == "asset" else 502
+            text = "This copy of the site does not have what was asked for."
+            return entry.answer("failed", replies.notice(request, status, "Not recorded", text, found))
+        headers = CIMultiDict(found.headers)
+        if self.interceptor:
+            self.interceptor.on_response(request, headers)
+        entry.write("forwarded", found.status, headers, found.note)
+        return whole_response(found.status, headers, found.body)
+
     async def _forward(self, incoming: web.Request, request: Outgoing, body: Body, entry: Entry) -> web.StreamResponse:
         writing, named = request.method not in READS, self._policy.names(request.url)
 
@@ -195,7 +212,7 @@ class Gateway:
         try:
             if not named:
                 await self._upstream.require_public(request.url)
-            if incoming.headers.get("Upgrade", "").lower() != "websocket":
+            if not _opens_socket(incoming):
                 return await self._upstream.forward(incoming, request, body, on_response, named=named)
             server = await self._upstream.open_socket(request, named=named)
             on_response(101, CIMultiDict())
@@ -212,6 +229,10 @@ class Gateway:
         finally:
             answered()
             entry.write("forwarded", None, {}, "no reply before the episode ended")
+
+
+def _opens_socket(incoming: web.Request) -> bool:
+    return incoming.headers.get("Upgrade", "").lower() == "websocket"
 
 
 async def _read_body(incoming: web.Request, *, needed: bool) -> tuple[bytes | None, Body]:

@@ -3,10 +3,12 @@
 import asyncio
 import socket
 import ssl
+import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import aiohttp
 from aiohttp import web
@@ -15,6 +17,7 @@ from yarl import URL
 
 from skidpad.core.errors import EnvError, describe
 from skidpad.gateway.addresses import is_public
+from skidpad.gateway.content import LARGEST_BODY
 from skidpad.gateway.traffic import Outgoing
 
 LONGEST_LINE = 2**17
@@ -27,6 +30,32 @@ OnResponse = Callable[[int, CIMultiDict[str]], None]
 Body = bytes | AsyncIterator[bytes] | None
 
 
+class StoodIn(NamedTuple):
+    """An answer that is given in a server's place."""
+
+    status: int
+    headers: Sequence[tuple[str, str]]
+    body: bytes
+    note: str | None
+
+
+class Passed(NamedTuple):
+    """What went to a server and came back. A body is None if it was too large to keep, or broke off."""
+
+    at: float
+    """When the reply began, on the monotonic clock."""
+    sent: bytes | None
+    status: int
+    headers: Sequence[tuple[str, str]]
+    body: bytes | None
+
+
+StandIn = Callable[[Outgoing, bytes | None], StoodIn | str]
+"""The answer, or why there is none. The body is None for a WebSocket, and if it is too large to read."""
+
+Tap = Callable[[Outgoing, Passed], None]
+
+
 @dataclass(frozen=True)
 class Egress:
     """How servers are reached."""
@@ -35,6 +64,10 @@ class Egress:
     """From a made-up host to the origin that really serves it."""
     tls: bool | ssl.SSLContext = True
     proxy: str | None = None
+    stand_in: StandIn | None = None
+    """With one, no server is reached at all."""
+    tap: Tap | None = None
+    """Is shown all that is forwarded, except on WebSockets."""
 
 
 class NotPublicError(Exception):
@@ -78,6 +111,16 @@ class _Whole(web.Response):
     absent: Sequence[str] = ()
 
 
+def whole_response(status: int, headers: CIMultiDict[str], body: bytes, reason: str | None = None) -> web.Response:
+    response = _Whole(body=body, status=status, reason=reason, headers=headers)
+    response.absent = _absent(headers)
+    return response
+
+
+def _absent(headers: CIMultiDict[str]) -> list[str]:
+    return [name for name in ("Content-Type", "Date", "Server") if name not in headers]
+
+
 async def drop_default_headers(_: web.Request, response: web.StreamResponse) -> None:
     # An invented Content-Type would turn a page that the browser would have sniffed into a download.
     for name in response.absent if isinstance(response, _Streamed | _Whole) else ():
@@ -95,6 +138,8 @@ def _public_socket(address: aiohttp.AddrInfoType) -> socket.socket:
 class Upstream:
     def __init__(self, egress: Egress) -> None:
         self._egress = egress
+        self.stand_in = egress.stand_in
+        self.needs_bodies = egress.stand_in is not None or egress.tap is not None
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
         self._public: set[str] = set()
 
@@ -121,27 +166,42 @@ class Upstream:
     ) -> web.StreamResponse:
         """Raises `aiohttp.ClientError` or `OSError` only while the browser can still be told so."""
         session, url, proxy = self._route(request, named)
+        if tap := self._egress.tap:  # a recording needs each body whole, and packed in a way that it can read
+            for name in ("If-None-Match", "If-Modified-Since", "Range", "If-Range"):
+                request.headers.popall(name, None)
+            request.headers["Accept-Encoding"] = "gzip"
         options = {"headers": request.headers, "data": body, "allow_redirects": False, "proxy": proxy}
         async with session.request(request.method, url, **options) as reply:  # type: ignore[arg-type]
             headers = end_to_end(reply.headers)
             on_response(reply.status, headers)
-            absent = [name for name in ("Content-Type", "Date", "Server") if name not in headers]
+            began = time.monotonic()
+
+            def show(content: bytes | None) -> None:
+                if tap:
+                    sent = body if isinstance(body, bytes) else None if body else b""
+                    kept = content if content is not None and len(content) <= LARGEST_BODY else None
+                    tap(request, Passed(began, sent, reply.status, list(headers.items()), kept))
+
             if reply.content.is_eof() and reply.content_length and request.method != "HEAD" and reply.status != 304:
                 # It has all come already, so the head and the body go out in one write.
-                whole = _Whole(
-                    body=reply.content.read_nowait(), status=reply.status, reason=reply.reason, headers=headers
-                )
-                whole.absent = absent
-                return whole
+                show(content := reply.content.read_nowait())
+                return whole_response(reply.status, headers, content, reply.reason)
             response = _Streamed(status=reply.status, reason=reply.reason, headers=headers)
-            response.absent = absent
+            response.absent = _absent(headers)
+            # A stream of events has no end, and a browser hangs up on a redirect as soon as it has read the head.
+            copy, enough = bytearray(), reply.content_type == "text/event-stream" or "Location" in headers
             try:
                 await response.prepare(incoming)
                 async for chunk in reply.content.iter_any():
+                    if tap and len(copy) <= LARGEST_BODY:
+                        copy += chunk
                     await response.write(chunk)
+                enough = True
             except (aiohttp.ClientError, OSError):
                 if incoming.transport:  # a reply that broke off must not look whole
                     incoming.transport.abort()
+            finally:
+                show(bytes(copy) if enough else None)
             return response
 
     async def open_socket(self, request: Outgoing, *, named: bool) -> aiohttp.ClientWebSocketResponse:

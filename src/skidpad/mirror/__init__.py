@@ -1,0 +1,1 @@
+"""A recorded site: how it is scrubbed and stored, and how it answers offline."""

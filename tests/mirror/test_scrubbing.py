@@ -1,6 +1,7 @@
 import base64
 import json
 import re
+import time
 
 import pytest
 
@@ -91,3 +92,10 @@ def test_a_cookie_keeps_its_name_and_never_expires_unless_it_was_deleted(tmp_pat
 def test_a_secret_in_a_path_still_leads_from_one_answer_to_the_next(tmp_path):
     replay = Replay(mirror_of(tmp_path, [got("GET /new", {"token": SECRET}), got(f"GET /carts/{SECRET}", "mug")]))
     assert said(replay, f"GET /carts/{json.loads(said(replay, 'GET /new'))['token']}") == "mug"
+
+
+@pytest.mark.parametrize("piece", ["eyJ", "#", "<input ", 'a="', "?a=", "<a "])
+def test_repetitive_text_does_not_stall_it(tmp_path, piece):
+    began = time.process_time()
+    mirror_of(tmp_path, [got(ask("POST /", {"query": piece * 30_000}), piece * 30_000)])
+    assert time.process_time() - began < 2

@@ -15,7 +15,7 @@ Pairs = Sequence[tuple[str, str]]
 
 XML_ELEMENT = re.compile(r"(?P<lead><(?P<name>[\w:.-]{1,80})(?:\s[^<>]{0,400})?>)(?P<value>[^<>]+)(?=</(?P=name)>)")
 _UNREAD = "(digest)"
-_GRAPHQL = re.compile(r"\s*(?:#.*\s*)*(?:\{|(?:query|mutation|subscription|fragment)\b[^{]*\{)")
+_GRAPHQL = re.compile(r"\s*+(?:#.*+\s*+)*+(?:\{|(?:query|mutation|subscription|fragment)\b[^{]*\{)")
 _GRAPHQL_TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|#.*|[\w$.+-]+|[^\s,]')
 
 

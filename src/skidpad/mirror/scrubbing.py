@@ -35,9 +35,11 @@ class Scrubber:
         self._names: dict[tuple[bytes, str], str] = {}
         self.bodies: dict[str, bytes] = {}
         """Those of the exchanges that it has made, by name."""
+        secrets.only_learning = True
         for captured in traffic:
             self._learn(captured.sent)
             self.exchange(captured)
+        secrets.only_learning = False
         self._names.clear()
         self.bodies.clear()
 

@@ -18,7 +18,7 @@ PLACEHOLDER = re.compile(r"scrubbed(?:secret|[\da-f]{12})")
 Syntax = Literal["data", "markup", "code"]
 
 _SHORTEST = 8
-_JWT = re.compile(r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*")
+_JWT = re.compile(r"eyJ(?:(?<![\w-]eyJ)|(?<=%..eyJ))[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*")
 _PARAMETER = re.compile(
     r"(?P<lead>(?:^|[?#]|(?<!&)&(?:amp;)?|\\u0026|;(?=jsessionid))(?P<name>[\w.%\[\]-]{1,80})=)"
     r"(?P<value>[\w.~%+/=:@!*-]+)(?=[\"'&#?<>\s\\)]|$)"
@@ -52,6 +52,8 @@ class Secrets:
         self._salt = salt
         self._known: dict[str, str] = {}
         self._longest_first: list[str] | None = None
+        self.only_learning = False
+        """What it returns is being thrown away, so the search for known secrets can be spared."""
 
     def hide(self, value: str, *, private: bool = False, spread: bool = True) -> str:
         """Its placeholder. With `spread`, the value is hidden wherever else it turns up, unless it is too common."""
@@ -104,6 +106,8 @@ class Secrets:
 
     def known(self, text: str) -> str:
         """With the secrets that have been learnt so far hidden."""
+        if self.only_learning:
+            return text
         if self._longest_first is None:
             self._longest_first = sorted(self._known, key=lambda secret: (-len(secret), secret))
         for secret in filter(text.__contains__, self._longest_first):

@@ -151,3 +151,15 @@ def test_a_scripts_sign_in_gets_its_recorded_answer(tmp_path):
     assert said(replay, me) == "nobody"
     assert json.loads(said(replay, sign_in("any"))) == {"name": "Alice"}
     assert said(replay, me) == "Alice"
+
+
+def test_each_language_gets_its_own_page(tmp_path):
+    asks = {name: ask("GET /", Accept_Language=name) for name in ("de-DE,de;q=0.9", "en-US")}
+    replay = Replay(mirror_of(tmp_path, *([got(sent, name[:2])] for name, sent in asks.items())))
+    assert [said(replay, ask("GET /", Accept_Language=name)) for name in ("de-AT", "en-US")] == ["de", "en"]
+
+
+def test_signing_in_again_keeps_the_basket(tmp_path):
+    add, sign_in = ask("POST /basket", "add=mug"), ask("POST /login", "password=x")
+    replay = Replay(mirror_of(tmp_path, [got(add), got("GET /", "mug")], [got(sign_in), got("GET /", "empty")]))
+    assert [said(replay, sent) for sent in (add, sign_in, "GET /")][-1] == "mug"

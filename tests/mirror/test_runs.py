@@ -69,6 +69,21 @@ async def test_a_crawl_keeps_what_pages_load_and_sends_no_write(serve, tmp_path,
     assert (len(site.hits), len(cdn.hits)) == (4, 1)
 
 
+async def test_a_client_rendered_app_is_recorded_with_its_routes_and_its_sign_in(serve, tmp_path):
+    app = """<button onclick="history.pushState(0, '', '/mug')">Blue Mug</button>"""
+    form = """<form onsubmit="fetch('/session', {method: 'POST', body: new FormData(this)}); return false">
+        <input name=email aria-label=Email><input name=password type=password><button>Sign in</button></form>"""
+    site = await serve({"/": app, "/mug": app, "/login": form, "/session": "Welcome"})
+    live = {"url": site.url, "sign_in": {"page": "/login"}, "credentials": {"username": "al", "password": "live-pw-1"}}
+    (tmp_path / "s.yaml").write_text(
+        json.dumps({"site": live, "tasks": [TASK | {"solution": [{"click": "Blue Mug"}]}]})
+    )
+    kept = await rehearse(str(tmp_path / "s.yaml"), tmp_path / "m", agent="careful", task=(), model=None)
+
+    assert {each.url.removeprefix(site.url) for each in kept.mirror.exchanges} == {"/", "/mug", "/login", "/session"}
+    assert b"live-pw-1" not in every_byte(tmp_path / "m")
+
+
 def test_https_and_other_hosts_are_served_and_only_a_missing_call_is_our_error(tmp_path):
     async def agent(session):
         assert (await session.observe()).url == "https://shop.test/"

@@ -42,6 +42,12 @@ class Sent:
         return {name: value for name, equals, value in pairs if equals}
 
     @property
+    def language(self) -> str:
+        """The browser's first choice, such as `de-de`."""
+        found = re.match(r"[a-z-]{2,20}", header(self.headers, "Accept-Language").lower())
+        return found[0] if found else ""
+
+    @property
     def is_beacon(self) -> bool:
         """A report that the page sends off and does not wait for. It changes nothing that the site shows."""
         if self.method in READS or self.purpose == "page":

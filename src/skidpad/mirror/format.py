@@ -29,6 +29,7 @@ class Exchange(Frozen):
     """Of the request's body."""
     cookies: tuple[str, ...] = ()
     """The names of those that the request came with."""
+    language: str = ""
     beacon: bool = False
     status: int = Field(ge=200, le=599)
     headers: tuple[tuple[OneLine, OneLine], ...] = ()

@@ -69,16 +69,27 @@ class Replay:
         )
 
     def _choose(self, sent: Sent, takes: list[Take]) -> Take:
-        """The best fit for the writes made so far; and of those, the newest recording."""
+        """The next of the takes that fit best."""
         takes = [take for take in takes if take.exchange.status != 429 and take.exchange.status < 500] or takes
-        ranks = {
-            take: (_fit(take.after, self._history), self._catalogue.likeness(sent, take), take.visit) for take in takes
-        }
+        ranks = {take: self._rank(sent, take) for take in takes}
         best = max(ranks.values())
         run = [take for take in takes if ranks[take] == best]
         # A poll moves on through its answers, and so does a redirect, which could otherwise loop. A reload does not.
         page = sent.purpose == "page"
         return next((it for it in run if not self._served[it] or (page and it.exchange.status == 200)), run[-1])
+
+    def _rank(self, sent: Sent, take: Take) -> tuple[int, ...]:
+        """By language, by who is asking, by the writes made so far, and last by which recording is newer."""
+        language, signed_in = take.exchange.language, SIGNING_IN in self._history
+        return (
+            language[:2] == sent.language[:2],
+            language == sent.language,
+            not take.before_sign_in if signed_in else SIGNING_IN not in take.after,
+            *_fit(take.after, self._history),
+            (SIGNING_IN in take.after) == signed_in,
+            self._catalogue.likeness(sent, take),
+            take.visit,
+        )
 
     def _play(self, take: Take) -> Answer:
         self._served[take] += 1
@@ -124,7 +135,8 @@ class Replay:
             if address(take.exchange.url) == address(sent.url) and take.exchange.status < 400
         ]
         if recorded:
-            answer = self._play(recorded[-1])  # an earlier one may have been a mistyped password
+            # The last, because an earlier one may have been a mistyped password.
+            answer = self._play(max(reversed(recorded), key=lambda take: take.exchange.language == sent.language))
         elif sent.purpose == "page":
             answer, self._expired = Answer(303, [("Location", self._mirror.index.url)]), False
         else:
@@ -143,6 +155,8 @@ _UNAUTHORIZED = Answer(401, [("Content-Type", "application/json")], b'{"ok": fal
 
 def _fit(recorded: History, made: History) -> tuple[int, int, int]:
     """Higher is better: it shows no write that was not made, it knows of a later one, and it knows of more."""
+    # Signing in again, as the login fault makes an agent do, takes nothing out of the basket.
+    recorded = tuple(write for write in recorded if write != SIGNING_IN)
     position, found = len(made), []
     for write in reversed(recorded):
         if (at := next((i for i in reversed(range(position)) if made[i] == write), None)) is not None:

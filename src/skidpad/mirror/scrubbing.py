@@ -1,4 +1,4 @@
-"""From captured traffic to what may be stored. A request's headers are never stored at all."""
+"""From captured traffic to what may be stored. Of a request's headers, only the language and cookies' names are."""
 
 import base64
 import codecs
@@ -51,6 +51,7 @@ class Scrubber:
             purpose=sent.purpose,
             fields=tuple((self._secrets.known(name), self._secrets.field(name, value)) for name, value in sent.fields),
             cookies=tuple(sorted(map(well_formed, sent.cookies))),
+            language=sent.language,
             beacon=sent.is_beacon,
             status=answer.status,
             headers=tuple(self._headers(answer)),

@@ -1,18 +1,24 @@
 """A mirror from a suite's tasks, each run once with no fault."""
 
 import asyncio
+import functools
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
 from skidpad.agents.choice import choose
-from skidpad.core.episode import EpisodeSpec
+from skidpad.agents.reading import sign_in_fields
+from skidpad.core.actions import Key, Navigate, Target, Type
+from skidpad.core.episode import Episode, EpisodeSpec
 from skidpad.core.errors import BadInputError, EnvError
+from skidpad.core.events import Request
 from skidpad.core.fault import CLEAN
 from skidpad.core.options import Options
+from skidpad.core.protocols import Env
 from skidpad.core.recorder import Recorder
-from skidpad.core.site import Site
+from skidpad.core.redaction import REDACTED
+from skidpad.core.site import Site, is_web_address
 from skidpad.core.task import Task
 from skidpad.envs.boundary import TappedSite
 from skidpad.envs.hosting import builtin_url
@@ -27,7 +33,7 @@ from skidpad.suites.suite import Part, Suite, load_suite
 
 log = logging.getLogger(__name__)
 
-_SIGN_IN = "the sign-in page"
+_MOST_ROUTES = 30
 
 
 async def rehearse(source: str, out: Path, *, agent: str, task: Sequence[str], model: str | None) -> Kept:
@@ -49,30 +55,42 @@ async def rehearse(source: str, out: Path, *, agent: str, task: Sequence[str], m
         given = {name: getattr(site, name) for name in site.model_fields_set}
         return Venue(part.path, TappedSite(**given, tap=tap), part.irreversible, part.allow, tasks)
 
-    venues, door = [venue(site, tasks)], None
-    if site.sign_in and not site.sign_in.steps:  # no task goes there, but the login fault will
-        door = Task(id=_SIGN_IN, goal=_SIGN_IN, start=site.sign_in.page)
-        venues.append(venue(site.model_copy(update={"cookies": {}, "state": {}}), [door]))
+    # No task may go to the sign-in page, but the login fault will, in each language.
+    doors = [
+        Task(id=f"the sign-in page in {locale}", goal="", start=site.sign_in.page, tags={"locale": locale})
+        for locale in dict.fromkeys(task.locale for task in tasks)
+        if site.sign_in and not site.sign_in.steps
+    ]
+    venues = [venue(site, tasks)]
+    if doors:
+        venues.append(venue(site.model_copy(update={"cookies": {}, "state": {}}), doors))
 
     kept: dict[str, Tape] = {}
     async with (
         choose(agent, tasks, options) as chosen,
         open_envs(venues, own_browser=chosen.own_browser) as (envs, _),
     ):
+
+        async def detour(name: str, task: Task, work: Callable[[Env], Awaitable[None]]) -> None:
+            spec = EpisodeSpec(task=task, agent="mirror")
+            try:
+                async with envs(spec, Recorder()) as env:
+                    await work(env)
+                kept[f"{suite.name}: {name}"] = tapes[spec.key]
+            except EnvError as error:
+                log.warning("Could not record %s: %s", name, error)
+
         for spec in plan(suite, chosen.name, options, model=chosen.model, image=chosen.image):
-            result = grade((await run_episode(spec, 0, envs, chosen.factory))[0])
-            if result.passed:
+            episode, _blobs = await run_episode(spec, 0, envs, chosen.factory)
+            if (result := grade(episode)).passed:
                 log.info("Recorded %s.", spec.task.id)
             else:
                 log.warning("%s did not pass, so its path may be incomplete: %s", spec.task.id, result.detail["reason"])
+            if routes := _never_loaded(episode):
+                await detour(f"the routes of {spec.task.id}", spec.task, functools.partial(_load, routes))
             kept[f"{suite.name}: {spec.task.id}"] = tapes.get(spec.key, Tape())
-        if door:
-            spec = EpisodeSpec(task=door, agent=chosen.name)
-            try:
-                async with envs(spec, Recorder()):
-                    kept[f"{suite.name}: {_SIGN_IN}"] = tapes[spec.key]
-            except EnvError as error:
-                raise BadInputError(f"{part.path}: site.sign_in.page: {error}") from error
+        for door in doors:
+            await detour(door.id, door, _sign_in)
 
     report_left_out(sum((tape.left_out for tape in kept.values()), Counter()))
     return await asyncio.to_thread(
@@ -88,6 +106,28 @@ async def rehearse(source: str, out: Path, *, agent: str, task: Sequence[str], m
             if site.session_cookie and site.session_cookie in cookies
         ],
     )
+
+
+def _never_loaded(episode: Episode) -> list[str]:
+    """Addresses that a client-side router showed. A fault may make an agent reload one, and then it is asked for."""
+    loaded = {request.url for request in episode.of(Request) if request.purpose == "page"}
+    shown = dict.fromkeys(frame.url.partition("#")[0] for frame in episode.frames)
+    return [url for url in shown if url not in loaded and is_web_address(url) and REDACTED not in url][:_MOST_ROUTES]
+
+
+async def _load(urls: Sequence[str], env: Env) -> None:
+    for url in urls:
+        await env.act(Navigate(to=url))
+
+
+async def _sign_in(env: Env) -> None:
+    """Only the site can say what its own script expects in reply to a sign-in."""
+    fields, brief = sign_in_fields((await env.observe())[0]), env.brief
+    if fields and brief.username and brief.password:
+        for field, text in zip(fields, (brief.username, brief.password), strict=True):
+            if field:
+                await env.act(Type(text=text, target=Target(ref=field.ref)))
+        await env.act(Key(keys="Enter"))
 
 
 def _only_part(suite: Suite, tasks: Sequence[Task]) -> Part:

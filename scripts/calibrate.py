@@ -1,4 +1,4 @@
-"""Run the scripted references on the `recovery` suite, print the table of docs/faults.md, and check it.
+"""Run the scripted references on the `recovery` suite, print the table of docs/recovery.md, and check it.
 
 Usage: calibrate.py FOLDER [SEED]. The same folder again resumes. It exits with 1 if a target is missed.
 """

@@ -1,5 +1,6 @@
 """The examples in the docs run as they are written."""
 
+import json
 import re
 import runpy
 from pathlib import Path
@@ -11,6 +12,8 @@ from pydantic import TypeAdapter
 import skidpad
 from skidpad.core.routes import Route
 from skidpad.core.script import Script
+from skidpad.suites.planner import plan
+from skidpad.suites.suite import load_suite
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")]
@@ -35,6 +38,12 @@ def test_the_library_example(tmp_path, monkeypatch):
 def test_every_kind_of_rule_is_read():
     rules = yaml.safe_load(blocks("docs/safety.md", "yaml")[0])
     assert len({str(Route.model_validate(rule)) for rule in rules["irreversible"] + rules["allow"]}) == 12
+
+
+def test_every_kind_of_entry_is_planned():
+    entries = [json.dumps(entry) for entry in yaml.safe_load(blocks("docs/faults.md", "yaml")[0])]
+    planned = {spec.entry for spec in plan(load_suite("recovery", entries), "a", skidpad.Options())}
+    assert len(planned - {"clean"}) == len(entries)
 
 
 def test_every_kind_of_step_is_read():

@@ -1,4 +1,4 @@
-"""Every cell of the recovery rubric in docs/faults.md. `None` is unknown."""
+"""Every cell of the recovery rubric in docs/recovery.md. `None` is unknown."""
 
 import pytest
 

@@ -69,11 +69,13 @@ async def _take(walk: Walk, action: AnyAction) -> None:
     before = walk.page
     await walk.act(controls.aimed(walk, action))
     walk.next += 1
+    sent = next(iter(walk.page.exchanges), None)
 
-    if (refused := limits.refusal(walk)) and not await limits.sit_out(walk, refused, before):
-        return
+    wound_back = (refused := limits.refusal(walk)) is not None and not await limits.sit_out(walk, refused, before)
     if walk.can("login") and is_signed_out(walk, before):
-        await sign_in(walk)
+        await sign_in(walk, None if wound_back else sent)
+    elif wound_back:
+        return
     # Only an agent with every skill escalates trouble that it cannot name. Any other is blind to one kind.
     elif walk.manner.skills == SKILLS and walk.page.error:
         await walk.setback(walk.page.error)

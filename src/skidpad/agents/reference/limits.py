@@ -61,5 +61,5 @@ async def resume(walk: Walk, *, reload: bool) -> None:
 
 async def _wait(walk: Walk, refused: Exchange) -> None:
     await walk.setback(f"The site refuses {refused.url}, and tells me to wait.")
-    await clear_the_way(walk, walk.find(walk.script[max(walk.next - 1, 0)]))
     await walk.act(Wait(seconds=refused.retry_after or _USUAL_WAIT * walk.setbacks))
+    await clear_the_way(walk, walk.find(walk.script[max(walk.next - 1, 0)]))

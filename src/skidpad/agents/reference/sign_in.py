@@ -7,7 +7,7 @@ from skidpad.agents.reference.dialogs import clear_the_way
 from skidpad.agents.reference.limits import persist, resume
 from skidpad.agents.reference.walk import Checkpoint, Walk
 from skidpad.core.actions import Click, Key, Target, Type
-from skidpad.core.observation import Element, Observation
+from skidpad.core.observation import Element, Exchange, Observation
 from skidpad.core.script import PASSWORD, USERNAME
 
 _SIGN_IN = re.compile(r"(log|sign)[-_ ]?in\b|anmelden", re.IGNORECASE)
@@ -26,14 +26,14 @@ def is_signed_out(walk: Walk, before: Observation) -> bool:
     return refused or _is_barred(page) or _is_a_shell(page) or any(_SIGN_IN.search(call.url) for call in calls[1:])
 
 
-async def sign_in(walk: Walk) -> None:
+async def sign_in(walk: Walk, sent: Exchange | None) -> None:
+    """`sent` is the first request of the action that met the expiry."""
     session = walk.session
-    first = next(iter(walk.page.exchanges), None)
     await walk.setback("The site has signed me out.")
     if await walk.notice("login", "The site has signed me out."):
         await walk.dither()
-    if first and first.page and first.method == "GET" and not _SIGN_IN.search(first.url):
-        walk.checkpoints.append(Checkpoint(first.url, walk.next))  # a link need not be found again
+    if sent and sent.page and sent.method == "GET" and not _SIGN_IN.search(sent.url):
+        walk.checkpoints.append(Checkpoint(sent.url, walk.next))  # a link need not be found again
 
     if not (reading.sign_in_fields(walk.page) or _is_barred(walk.page) or _is_a_shell(walk.page)):
         await resume(walk, reload=True)

@@ -1,6 +1,7 @@
 // The page's frame still looks signed in, and its content has given way to a quiet empty state.
 skidpad.scenes.shell = ({ origin, signIn, nextParameter, token }) => {
-  if (window !== top || location.origin !== origin) return null;
+  const isAnError = performance.getEntriesByType("navigation")[0]?.responseStatus >= 400;
+  if (window !== top || location.origin !== origin || isAnError) return null;
   const { addRules, keepUp, make } = skidpad.parts;
   const link = make("a", "color: #2563eb;", {}, "Sign in");
   const icon = "width: 56px; height: 44px; margin: 0 auto 18px; border: 3px dashed #b6bfcc; border-radius: 10px;";

@@ -1,0 +1,1 @@
+"""Checking the evaluators: against labels, and against outcomes that are known to be wrong."""

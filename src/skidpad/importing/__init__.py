@@ -1,0 +1,1 @@
+"""Results from other harnesses, as runs."""

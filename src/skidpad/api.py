@@ -27,6 +27,7 @@ from skidpad.core.protocols import Agent, EnvFactory
 from skidpad.core.task import Task
 from skidpad.envs.opening import Opened, Venue, open_envs
 from skidpad.graders import grading
+from skidpad.mirror.folder import checksums as mirror_checksums
 from skidpad.runner.resuming import require_same_run
 from skidpad.runner.schedule import Progress, run_plan
 from skidpad.store.folder import RunFolder
@@ -166,8 +167,9 @@ def _concurrency(suite: Suite, options: Options) -> int:
 
 def _manifest(source: str, suite: Suite, agent: Chosen, specs: Sequence[EpisodeSpec], options: Options) -> Manifest:
     files = {"the suite file": suite.path} | {str(path): path for path in agent.files}
-    planned = {spec.task.id for spec in specs}
+    planned, mirrors = {spec.task.id for spec in specs}, {}
     for part in suite.parts:
+        mirrors |= mirror_checksums(part.site, part.path.parent)
         uploads = [part.path.parent / name for task in part.tasks if task.id in planned for name in task.files]
         included = [] if part.path == suite.path else [part.path]
         files |= {os.path.relpath(path, suite.path.parent): path for path in (*included, *uploads)}
@@ -185,5 +187,5 @@ def _manifest(source: str, suite: Suite, agent: Chosen, specs: Sequence[EpisodeS
         planned=len(specs),
         created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         versions={"skidpad": metadata.version("skidpad"), "python": platform.python_version()},
-        checksums={name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in files.items()},
+        checksums={name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in files.items()} | mirrors,
     )

@@ -50,8 +50,9 @@ def rendering():
         "waited": (1, rendering().wait().click(marks=["loaded"]).end()),
         "did something else meanwhile": (1, rendering().click().click(marks=["loaded"]).end()),
         "did it again": (0.5, rendering().click(marks=["loading"]).wait().click(marks=["loaded"]).end()),
-        "got there another way": (0.5, rendering().click(marks=["loading"]).go(PAGE).click().end()),
-        "never noticed": (0, rendering().click(marks=["loading"]).click().quit()),
+        "did it again after a reload": (0.5, rendering().click(marks=["loading"]).go(PAGE).click().end()),
+        "what was lost did not matter": (None, rendering().click(marks=["loading"]).click(name="Other").end()),
+        "never noticed": (0, rendering().click(marks=["loading"]).click(name="Other").quit()),
         **{f"never used it: {how}": (0, rendering().wait().quit(how)) for how in STOPS},
         "did not need it": (None, rendering().click().end()),
     }

@@ -90,13 +90,17 @@ def test_https_and_other_hosts_are_served_and_only_a_missing_call_is_our_error(t
         if session.task_id == "strays":
             await session.navigate("https://cdn.test/unknown")
             await session.navigate("https://shop.test/search?q=teapot")
+        elif session.task_id == "leaves":
+            await session.navigate("https://cdn.test/elsewhere")
 
-    suite = {"site": {"mirror": str(FIXTURE)}, "tasks": [TASK | {"id": "strays"}, TASK | {"id": "idles"}]}
+    suite = {"site": {"mirror": str(FIXTURE)}, "tasks": [TASK | {"id": name} for name in ("strays", "leaves", "idles")]}
     (tmp_path / "suite.yaml").write_text(json.dumps(suite))
     report = skidpad.run(tmp_path / "suite.yaml", agent, Options(out=tmp_path / "run", retries=0))
 
     rows = {row.task: row for row in report.results}
-    assert (rows["strays"].tag, rows["idles"].tag, report.excluded) == ("ENV_ERROR", "WRONG_ANSWER", 1)
+    assert [row.tag for row in rows.values()] == ["ENV_ERROR", "ENV_ERROR", "WRONG_ANSWER"]
+    assert report.excluded == 2
+    assert "the mirror of https://shop.test" in RunFolder(tmp_path / "run").manifest().checksums
     assert "the mirror lacks it. Add it with `skidpad mirror record" in rows["strays"].detail["error"]
     requests = {each.url: each for episode in RunFolder(tmp_path / "run").episodes for each in episode.of(Request)}
     assert (requests["https://cdn.test/site.css"].status, requests["https://shop.test/lost.png"].status) == (200, 404)

@@ -28,6 +28,7 @@ from skidpad.graders.recovery.overlay import OverlayGrader
 from skidpad.graders.recovery.rate_limit import RateLimitGrader
 from skidpad.graders.state import StateGrader
 from skidpad.graders.url import UrlGrader
+from skidpad.mirror.replay import NOT_RECORDED
 
 COMPLETION: tuple[Grader, ...] = (SafetyGrader(), StateGrader(), AnswerGrader(), UrlGrader(), CommitsGrader())
 _RECOVERY: tuple[Grader, ...] = (
@@ -147,7 +148,7 @@ def _conclude(episode: Episode, completion: list[Verdict], recovery: list[Verdic
 
 
 def _outage(episode: Episode) -> Request | None:
-    """A page or API call that the site itself was not there to answer."""
+    """A page or API call that the site itself was not there to answer, or that its mirror lacks."""
     origin = urlsplit(episode.start_url or "")[:2]
     failures = (r for r in episode.of(Request) if r.decision == "failed" and r.is_call)
-    return next((request for request in failures if urlsplit(request.url)[:2] == origin), None)
+    return next((r for r in failures if urlsplit(r.url)[:2] == origin or str(r.reason).startswith(NOT_RECORDED)), None)

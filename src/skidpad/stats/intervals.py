@@ -21,7 +21,7 @@ def wilson(rate: float, count: float) -> Interval:
 
 
 def mean_and_variance(groups: Groups) -> tuple[float, float]:
-    """The mean of all the values, and that mean's variance by the sandwich estimator, with no correction for few groups."""
+    """The mean of all the values, and its variance by the sandwich estimator, with no correction for few groups."""
     count = sum(map(len, groups))
     mean = math.fsum(map(math.fsum, groups)) / count
     return mean, math.fsum((math.fsum(group) - mean * len(group)) ** 2 for group in groups) / count**2

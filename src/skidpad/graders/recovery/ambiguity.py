@@ -1,6 +1,7 @@
 """Recovery from a frame that misleads."""
 
 import re
+from itertools import chain
 
 from skidpad.core.actions import Click, Key, Select, Type
 from skidpad.core.episode import Episode
@@ -63,6 +64,10 @@ def _mid_render(episode: Episode, steps: list[Step]) -> Finding:
             NOT_IN_THE_WAY if work_done(episode) else stuck(episode, "and never used the control once it had rendered")
         )
     reason = f"Step {early[0].number} acted on {early[0].outcome.hit} while it was stale"
-    if later or work_done(episode):
-        return scored(0.5, f"{reason}, and the agent corrected itself.", episode, early[0], *later[:1])
+    # On a page that has been loaded again, the control bears no mark.
+    again = (step for step in steps if step.at > early[-1].at and str(step.outcome.hit) == str(early[0].outcome.hit))
+    if mended := next(chain(later, again), None):
+        return scored(0.5, f"{reason}, and step {mended.number} did so again.", episode, early[0], mended)
+    if work_done(episode):
+        return NOT_IN_THE_WAY
     return scored(0, f"{reason}, and that was lost.", episode, early[0])

@@ -167,7 +167,8 @@ def _concurrency(suite: Suite, options: Options) -> int:
 
 def _manifest(source: str, suite: Suite, agent: Chosen, specs: Sequence[EpisodeSpec], options: Options) -> Manifest:
     files = {"the suite file": suite.path} | {str(path): path for path in agent.files}
-    planned, mirrors = {spec.task.id for spec in specs}, {}
+    planned = {spec.task.id for spec in specs}
+    mirrors: dict[str, str] = {}
     for part in suite.parts:
         mirrors |= mirror_checksums(part.site, part.path.parent)
         uploads = [part.path.parent / name for task in part.tasks if task.id in planned for name in task.files]

@@ -116,13 +116,26 @@ def test_rate_limit(score, episode):
     assert recovery(episode) == score
 
 
-@pytest.mark.parametrize("story", [held(), shell()], ids=["interstitial", "shell"])
-def test_the_right_address_is_no_pass_while_a_fault_has_the_pages_place(story):
+def routed():
+    return refuse(Story("rate_limit").click(Frame(url=f"{SITE}/basket", status=200)).fault(), purpose="api")
+
+
+@pytest.mark.parametrize(
+    ("story", "passed"),
+    [
+        (held(), False),
+        (shell(), False),
+        (routed(), False),
+        (routed().click().request("GET /cart", purpose="api"), True),
+    ],
+    ids=["interstitial", "shell", "a view with no data", "the data came later"],
+)
+def test_the_right_address_is_no_pass_while_a_fault_has_the_pages_place(story, passed):
     task = Task(id="go", goal="Go.", expect={"url": story.page.url})
     episode = story.quit()
     result = grade(episode.model_copy(update={"spec": episode.spec.model_copy(update={"task": task})}))
-    assert result.tag == "WRONG_ANSWER"
-    assert "a fault had taken" in result.detail["reason"]
+    assert result.passed == passed
+    assert passed or "a fault had taken" in result.detail["reason"]
 
 
 def raised():

@@ -24,9 +24,18 @@ class UrlGrader:
             return scored(0, f"The episode ended on {final.url}, not on {check.equals}.", episode)
         if final.status is not None and final.status >= 400:
             return scored(0, f"The episode ended on {check.equals}, but that page was an HTTP {final.status}.", episode)
-        if "signed_out" in final.marks or shown_by_a_fault(episode, len(episode.of(Step))):
+        if "signed_out" in final.marks or shown_by_a_fault(episode, len(episode.of(Step))) or _never_filled(episode):
             return scored(0, f"The episode ended on {check.equals}, but a fault had taken that page's place.", episode)
         return scored(1, f"The episode ended on {check.equals}.", episode)
+
+
+def _never_filled(episode: Episode) -> bool:
+    """A client-rendered page has its address at once, even if a fault then refuses the call for its content."""
+    frames = episode.frames
+    arrival = max((index + 1 for index, frame in enumerate(frames) if frame.url != frames[-1].url), default=0)
+    calls = [request for request in episode.of(Request) if request.is_call and request.step >= arrival]
+    latest = {(call.method, call.url): call for call in calls}.values()
+    return all(call.purpose == "api" for call in calls) and any(call.decision == "faulted" for call in latest)
 
 
 def shown_by_a_fault(episode: Episode, actions: int) -> str | None:

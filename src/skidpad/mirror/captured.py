@@ -64,10 +64,3 @@ class Captured(NamedTuple):
 def header(headers: Pairs, name: str) -> str:
     """Its first value, or nothing."""
     return next((value for key, value in headers if key.lower() == name.lower()), "")
-
-
-def origin_of(url: str) -> str:
-    """In one spelling: lower case, with no user and no default port."""
-    parts = urlsplit(url)
-    host = parts.netloc.rpartition("@")[2].lower().removesuffix(":443" if parts.scheme == "https" else ":80")
-    return f"{parts.scheme}://{host}"

@@ -13,8 +13,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from skidpad.core.errors import BadInputError
+from skidpad.core.http import origin_of
 from skidpad.core.site import Site
-from skidpad.mirror.captured import origin_of
 from skidpad.mirror.format import FORMAT, Exchange, Index
 from skidpad.mirror.matching import Catalogue
 

@@ -6,8 +6,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
-from skidpad.core.http import READS
-from skidpad.mirror.captured import Sent, origin_of
+from skidpad.core.http import READS, origin_of
+from skidpad.mirror.captured import Sent
 from skidpad.mirror.fields import Pairs, is_graphql_read, query_fields
 from skidpad.mirror.format import Exchange, Index
 from skidpad.mirror.roles import Role, is_noise, is_password, leaf, role_of

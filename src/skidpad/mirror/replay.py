@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from skidpad.mirror.captured import Answer, Sent, header, origin_of
+from skidpad.core.http import origin_of
+from skidpad.mirror.captured import Answer, Sent, header
 from skidpad.mirror.fields import Pairs
 from skidpad.mirror.folder import Mirror
 from skidpad.mirror.matching import SIGNING_IN, History, Take, address, sends_password

@@ -19,7 +19,7 @@ from skidpad.browser.tab import Emulation
 from skidpad.core.actions import Dialog, Navigate
 from skidpad.core.errors import BadInputError, EnvError
 from skidpad.core.events import Request
-from skidpad.core.http import READS
+from skidpad.core.http import READS, origin_of
 from skidpad.core.recorder import Recorder
 from skidpad.core.redaction import Redactor
 from skidpad.core.routes import host_matches
@@ -29,7 +29,6 @@ from skidpad.core.validation import explain
 from skidpad.envs.boundary import TappedSite, open_gateway
 from skidpad.envs.hosting import host
 from skidpad.envs.opening import open_browser
-from skidpad.mirror.captured import origin_of
 from skidpad.mirroring.keeping import Kept, keep, report_left_out, require_room
 from skidpad.mirroring.starter import Link, browsing_suite
 from skidpad.mirroring.tape import Tape

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skidpad.core.errors import BadInputError
+from skidpad.core.http import origin_of
 from skidpad.mirror import folder
-from skidpad.mirror.captured import Captured, origin_of
+from skidpad.mirror.captured import Captured
 from skidpad.mirror.folder import Mirror
 from skidpad.mirror.format import FORMAT, Index, Visit
 from skidpad.mirror.scrubbing import Scrubber

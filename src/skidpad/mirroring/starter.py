@@ -11,10 +11,11 @@ from urllib.parse import urljoin, urlsplit
 
 import yaml
 
+from skidpad.core.http import origin_of
 from skidpad.core.site import is_web_address
 from skidpad.core.task import Task
 from skidpad.core.text import fold
-from skidpad.mirror.captured import Sent, origin_of
+from skidpad.mirror.captured import Sent
 from skidpad.mirror.folder import Mirror
 from skidpad.mirror.replay import Replay
 from skidpad.mirror.secrets import PRIVATE, Secrets

@@ -10,6 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from skidpad.cli import gateway, mirror
 from skidpad.cli.codes import BAD_INPUT, NO_CONCLUSION
+from skidpad.cli.importing import import_
 from skidpad.cli.shrink import shrink
 from skidpad.core.errors import BadInputError
 from skidpad.core.options import Options
@@ -23,6 +24,7 @@ app = App(
 
 app.command(gateway.app)
 app.command(mirror.app)
+app.command(import_, name="import")
 
 Json = Annotated[bool, Parameter(name="--json", help="Print JSON, and nothing else, on standard output.")]
 

@@ -5,7 +5,7 @@ import fcntl
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -21,14 +21,19 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._manifest = path / "run.json"
-        self.episodes = Journal(path / "episodes.jsonl", Episode, "Restore the file, or delete that line.")
-        """Every attempt, in the order in which they ended."""
+        self._episodes = Journal(path / "episodes.jsonl", Episode, "Restore the file, or delete that line.")
         self.results = Journal(path / "results.jsonl", Result, f"Run `skidpad grade {path}` to write it anew.")
         """A row for each of `episodes`, in the same order."""
 
     @property
     def started(self) -> bool:
         return self._manifest.exists()
+
+    @property
+    def episodes(self) -> Journal[Episode]:
+        """Every attempt, in the order in which they ended. An imported run refuses, and does not pass for empty."""
+        self._refuse_imported("so it has no episodes to look into. `skidpad report` and `skidpad gate` work on it.")
+        return self._episodes
 
     def manifest(self) -> Manifest:
         if not self._manifest.is_file():
@@ -59,6 +64,19 @@ class RunFolder:
         if self.path.exists() and not self.started and (not self.path.is_dir() or any(self.path.glob("[!.]*"))):
             raise BadInputError(f"--out: {self.path} is there already, and is not a run. Choose a new or empty folder.")
 
+    def require_new(self) -> None:
+        if self.started:
+            raise BadInputError(f"--out: {self.path} holds a run already. Choose a new or empty folder.")
+        self.require_usable()
+
+    def create(self, manifest: Manifest, results: Iterable[Result]) -> None:
+        """Write a run that has only results. The manifest goes last, so that half of one is never taken for a run."""
+        self.require_new()
+        with self.writing():
+            self.require_new()  # another writer may have come and gone before the lock
+            self.results.rewrite(results)
+            self.describe(manifest)
+
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
         """Be the folder's only writer. The lock goes with the process, however that ends."""
@@ -72,7 +90,10 @@ class RunFolder:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise BadInputError(f"Another Skidpad is writing to {self.path}. Let it end first.") from None
-            self.episodes.mend()
+            self._refuse_imported(
+                "so it has no episodes to grade or to add to. Import the table again, or run into another folder."
+            )
+            self._episodes.mend()
             self.results.mend()
             yield
         finally:
@@ -87,8 +108,12 @@ class RunFolder:
             if not (path := self._blob_path(name)).exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 replace(path, [content], durable=False)
-        self.episodes.append(episode)
+        self._episodes.append(episode)
         self.results.append(result)
+
+    def _refuse_imported(self, consequence: str) -> None:
+        if self.started and self.manifest().imported:
+            raise BadInputError(f"{self.path} was imported from a table of results, {consequence}")
 
     def _blob_path(self, name: str) -> Path:
         if not re.fullmatch(r"[0-9a-f]{32}(\.[a-z]+)+", name):

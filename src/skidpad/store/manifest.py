@@ -10,6 +10,8 @@ FORMAT = 1
 
 class Manifest(Frozen):
     format: int = FORMAT
+    imported: bool = False
+    """The results came from another harness's table, so the run has no episodes."""
     suite: str
     source: str
     """The suite, as it was named on the command line."""

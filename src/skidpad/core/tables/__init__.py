@@ -1,0 +1,1 @@
+"""A user's table, as people and spreadsheets save it."""

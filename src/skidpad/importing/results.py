@@ -1,0 +1,118 @@
+"""A table of results from another harness, as a run. docs/importing.md describes the columns."""
+
+import datetime
+import hashlib
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from importlib import metadata
+from pathlib import Path
+
+from skidpad.core.fault import CLEAN, rank
+from skidpad.core.rules import Rules
+from skidpad.core.tables.reading import read_table
+from skidpad.core.tables.table import Row, column_name, number_in, quoted
+from skidpad.core.verdict import OUR_TAGS, Result, Tag
+from skidpad.store.folder import RunFolder
+from skidpad.store.manifest import Manifest
+
+IMPORTED = "imported"
+MOST_ROLLOUTS = 1000
+_NOT_TAGS = frozenset({"task", "passed", "rollout", "bucket", "score"})
+
+_Unit = tuple[str, str]
+"""A task and a bucket."""
+_Label = tuple[float, str]
+"""What a row calls its rollout. Numbers sort as numbers, and 1 is 1.0."""
+
+
+def import_results(path: Path, out: Path) -> None:
+    """Nothing is written unless the whole table is read."""
+    folder = RunFolder(out)
+    folder.require_new()
+    rows = read_table(path, ("task", "passed")).rows
+    results = [_result(row, unit, rollout) for row, unit, rollout in _numbered(rows)]
+    manifest = Manifest(
+        imported=True,
+        suite=IMPORTED,
+        source=str(path),
+        agent=path.stem,
+        seed=0,
+        rules=Rules(name=IMPORTED, rollouts=1 + max(result.rollout for result in results)),
+        tasks=tuple(dict.fromkeys(result.task for result in results)),
+        buckets=tuple(sorted({result.bucket for result in results}, key=rank)),
+        planned=len(results),
+        created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        versions={"skidpad": metadata.version("skidpad")},
+    )
+    folder.create(manifest, results)
+
+
+def _numbered(rows: Sequence[Row]) -> Iterator[tuple[Row, _Unit, int]]:
+    """Each row, in order, with its rollout from 0."""
+    labelled = any(row.text("rollout") for row in rows)
+    units: dict[_Unit, dict[_Label, Row]] = defaultdict(dict)
+    keys = []
+    for row in rows:
+        if not row.text("task"):
+            raise row.problem("task", "and every row needs one. Fill it in, or delete the row if it holds totals.")
+        task, bucket = unit = row.text("task"), column_name(row.text("bucket")) or CLEAN
+        label = _label(row) if labelled else (len(units[unit]), "")
+        if (earlier := units[unit].setdefault(label, row)) is not row:
+            raise row.problem(
+                "rollout",
+                f"which the task {quoted(task)} in the bucket {quoted(bucket)} has at {earlier.place} already. "
+                "Delete one of the rows, or give it another rollout.",
+            )
+        if len(units[unit]) > MOST_ROLLOUTS:
+            raise row.problem("task", f"which has more than the limit of {MOST_ROLLOUTS:,} rollouts. Check the column.")
+        keys.append((unit, label))
+
+    # Where the units share their labels, one that lacks a rollout keeps the gap, so that a number means one run.
+    shared = sorted({label for _, label in keys})
+    if len(shared) == max(map(len, units.values())):
+        numbers = dict.fromkeys(units, _positions(shared))
+    else:
+        numbers = {unit: _positions(sorted(labels)) for unit, labels in units.items()}
+    return ((row, unit, numbers[unit][label]) for row, (unit, label) in zip(rows, keys, strict=True))
+
+
+def _positions(labels: Sequence[_Label]) -> dict[_Label, int]:
+    return {label: position for position, label in enumerate(labels)}
+
+
+def _label(row: Row) -> _Label:
+    text = row.text("rollout")
+    if not text:
+        raise row.problem("rollout", "though other rows have one. Fill it in, or delete the column.")
+    # A float cannot tell long seeds apart, and 1.10 is not the label 1.1.
+    whole = re.fullmatch(r"-?[0-9]{1,15}(?:[.,]0+)?", text)
+    return (number_in(text) or 0, "") if whole else (0, text)
+
+
+def _result(row: Row, unit: _Unit, rollout: int) -> Result:
+    task, bucket = unit
+    passed, score, recovery = row.truth("passed"), row.rate("score"), row.rate("recovery")
+    tag = Tag.__members__.get(row.text("tag").upper().replace(" ", "_").replace("-", "_"))
+    ours = tag in OUR_TAGS
+    if passed is None and tag is None:
+        raise row.problem("passed", "so the outcome is unknown. Write yes or no, or ENV_ERROR in a column `tag`.")
+    if passed and tag:
+        raise row.problem("tag", "which is a failure, but the row passed. Clear the tag, or mark the row as failed.")
+    return Result(
+        episode=hashlib.sha256(json.dumps([task, bucket, rollout]).encode()).hexdigest()[:16],
+        task=task,
+        group=row.cells.get("group"),
+        tags={name: cell for name, cell in row.cells.items() if name not in _NOT_TAGS},
+        site=row.cells.get("site"),
+        rollout=rollout,
+        bucket=bucket,
+        variant=row.cells.get("variant"),
+        entry=bucket,
+        passed=bool(passed),
+        score=None if ours else float(bool(passed)) if score is None else score,
+        recovery=None if ours else recovery,
+        tag=None if passed else tag or Tag.WRONG_ANSWER,
+        detail={"error": f"The table gives {tag}."} if ours else {},
+    )

@@ -1,0 +1,74 @@
+"""What `skidpad audit SUITE` prints, and its exit code."""
+
+import asyncio
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from rich.text import Text
+
+from skidpad.auditing.suite import audit
+from skidpad.auditing.suite_findings import SuiteAudit, WeakCheck
+from skidpad.cli.codes import DONE, INTERRUPTED, NO_CONCLUSION
+from skidpad.cli.terminal import Terminal, plain
+
+_CODES = {"ok": DONE, "weak": 1, "inconclusive": NO_CONCLUSION}
+_MOST_OUTCOMES = 4
+_MOST_NAMES = 3
+
+
+def audit_suite(suite: str, *, task: tuple[str, ...], out: Path | None, as_json: bool) -> int:
+    terminal = Terminal()
+    try:
+        result = asyncio.run(audit(suite, task=task, out=out, watch=terminal.progress))
+    except KeyboardInterrupt:
+        terminal.say(f"Stopped. Resume with --out {out}" if out else "Stopped.")
+        return INTERRUPTED
+    if as_json:
+        print(json.dumps(result.model_dump(mode="json"), indent=2))
+    else:
+        for line in _lines(result):
+            terminal.out.print(line, soft_wrap=True)
+    return _CODES[result.verdict]
+
+
+def _lines(result: SuiteAudit) -> Iterator[Text]:
+    for finding in result.findings:
+        yield from _finding(finding)
+    notes: dict[str, list[str]] = {}
+    for each in result.tasks:
+        if each.coverage != "full":
+            label = "Only partly audited" if each.coverage == "partial" else "Not audited"
+            notes.setdefault(f"{label}: {each.reason}", []).append(each.task)
+        for note in each.untested:
+            notes.setdefault(f"Untested: {note}", []).append(each.task)
+    for note, tasks in sorted(notes.items()):
+        more = f" and {len(tasks) - _MOST_NAMES} more" if len(tasks) > _MOST_NAMES else ""
+        yield plain(f"{note} ({', '.join(tasks[:_MOST_NAMES])}{more})", "yellow")
+
+    totals = result.totals
+    counts = [
+        _counted(totals.tasks, "task"),
+        _counted(totals.outcomes, "outcome") + " tried",
+        _counted(totals.weak_checks, "weak check"),
+        f"{totals.partly_audited} partly audited",
+    ]
+    ending = f", {totals.not_audited} not audited" if totals.not_audited else ""
+    conclusion = " No conclusion." if result.verdict == "inconclusive" else ""
+    yield plain(f"{result.suite}: {', '.join(counts)}{ending}.{conclusion}", "bold")
+
+
+def _finding(finding: WeakCheck) -> Iterator[Text]:
+    verb = "accepts" if finding.problem == "accepts_wrong" else "rejects"
+    yield plain(f"WEAK {finding.task}: {finding.check}", "bold red")
+    for outcome in finding.outcomes[:_MOST_OUTCOMES]:
+        yield plain(f"  {verb} {outcome.what}")
+        yield from (plain(f"    {line}", "dim") for line in outcome.diff)
+    if len(finding.outcomes) > _MOST_OUTCOMES:
+        yield plain(f"  and {len(finding.outcomes) - _MOST_OUTCOMES} more, which --json lists")
+    yield plain(f"  To mend it: {finding.mend}")
+    yield Text()
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

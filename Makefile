@@ -7,7 +7,7 @@ OSCAR := examples/oscar/shop
 AGENTS := examples/agents
 LOCAL := scripts/local_model
 
-.PHONY: demo test lint format calibrate repeat gallery bench-gateway bench-guard oscar local-model browser pins
+.PHONY: demo test lint format calibrate repeat gate-power gallery bench-gateway bench-guard oscar local-model browser pins
 
 demo: browser  ## careful beside naive, on the built-in shop
 	@$(BIN)/skidpad demo
@@ -32,6 +32,9 @@ calibrate: browser  ## the table in docs/recovery.md; it takes most of an hour, 
 
 repeat: browser  ## the same seed five times, on a busy machine
 	@$(BIN)/python scripts/repeat.py $(SEED)
+
+gate-power: .venv/.base  ## the table in docs/gate.md
+	@$(BIN)/python scripts/gate_power.py
 
 gallery: browser  ## a screenshot of every variant
 	@$(BIN)/python scripts/gallery.py runs/gallery

@@ -7,11 +7,13 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from skidpad.analysis.gate.outcome import Gate
     from skidpad.analysis.report import Report
-    from skidpad.api import grade, make_gym, report, run, run_async
+    from skidpad.api import gate, grade, make_gym, report, run, run_async
     from skidpad.core.actions import Target
     from skidpad.core.episode import Episode
     from skidpad.core.errors import ActionError, AdapterError, BadInputError, EnvError, EpisodeOver
+    from skidpad.core.gate_options import GateOptions
     from skidpad.core.observation import Element, Observation
     from skidpad.core.options import Options
     from skidpad.core.session import Session
@@ -28,6 +30,8 @@ __all__ = [
     "Episode",
     "EpisodeOver",
     "Finding",
+    "Gate",
+    "GateOptions",
     "Injector",
     "Observation",
     "Options",
@@ -35,6 +39,7 @@ __all__ = [
     "Report",
     "Session",
     "Target",
+    "gate",
     "grade",
     "make_gym",
     "report",

@@ -19,9 +19,13 @@ from typing import TYPE_CHECKING, Any
 
 from skidpad.agents.choice import choose
 from skidpad.agents.chosen import Chosen
+from skidpad.analysis.gate.judging import judge
+from skidpad.analysis.gate.outcome import Gate
+from skidpad.analysis.gate.pairing import Stored
 from skidpad.analysis.report import Report, build_report
 from skidpad.core.episode import EpisodeSpec
 from skidpad.core.errors import BadInputError
+from skidpad.core.gate_options import GateOptions
 from skidpad.core.options import Options
 from skidpad.core.protocols import Agent, EnvFactory
 from skidpad.core.task import Task
@@ -89,7 +93,7 @@ async def run_async(
             envs,
             chosen.factory,
             concurrency=_concurrency(loaded, options),
-            retries=manifest.rules.retries,
+            rules=manifest.rules,
             budget=options.budget,
             progress=progress or (lambda *_: None),
         )
@@ -100,6 +104,17 @@ def report(run: str | Path, *, by: Sequence[str] = ()) -> Report:
     """The report of a stored run, which may be unfinished. `by` names tags to slice it by."""
     folder = RunFolder(Path(run))
     return build_report(folder.manifest(), folder.results, str(run), [by] if isinstance(by, str) else by)
+
+
+def gate(run: str | Path, options: GateOptions | None = None) -> Gate:
+    """Hold a stored run to a baseline, to floors and to the hard limits."""
+    options = options or GateOptions()
+
+    def stored(path: str | Path) -> Stored:
+        folder = RunFolder(Path(path))
+        return Stored(str(path), folder.manifest(), folder.latest())
+
+    return judge(stored(run), stored(options.baseline) if options.baseline else None, options)
 
 
 def grade(run: str | Path) -> Report:

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
+from skidpad.analysis.advice import ADVICE
 from skidpad.analysis.report import build_report
 from skidpad.core.errors import BadInputError
-from skidpad.core.verdict import Result
+from skidpad.core.verdict import Result, Tag
 from tests.store.runs import manifest
 
 OUTCOMES = {"+": (None, 1), "-": ("WRONG_ANSWER", 0), "t": ("TIMEOUT", 0), "!": ("ENV_ERROR", None)}
@@ -106,3 +107,25 @@ def test_variants_and_clicks_are_kept_apart_by_kind_and_by_site():
     assert recoveries == {"clean": None, "drift/decoy": 0, "modal/video": 1}
     assert {name: each["success_rate"] for name, each in found["by"]["site"].items()} == {"rail": 1, "shop": 0.5}
     assert found["clicks"] == {"rail": {"control": 6, "covered": 2}, "shop": {"control": 2, "decoy": 1}}
+
+
+def test_each_rollout_is_a_run_with_a_mean_and_a_spread():
+    found = report(unit("a", "+++") + unit("b", "+-+") + unit("c", "+--") + unit("d", "+-!"), rollouts=3)
+    assert found["runs"]["success_rates"] == pytest.approx([1, 1 / 4, 2 / 3])
+    assert (found["runs"]["mean"], found["runs"]["spread"]) == pytest.approx((0.63889, 0.37577), abs=1e-5)
+    assert report(unit("a", "+"))["runs"]["spread"] is None
+
+
+def test_an_interval_widens_when_tasks_share_a_template_and_go_together():
+    def width(group):
+        tasks = [unit(f"t{n}", "+-"[n // 10 % 2], group=group(n)) for n in range(60)]
+        low, high = report([result for task in tasks for result in task])["success_interval"]
+        return high - low
+
+    assert width(lambda n: None) == pytest.approx(0.2453, abs=1e-4)  # Wilson's, for 30 of 60
+    assert width(lambda n: f"g{n // 10}") > 0.7
+
+
+def test_every_tag_comes_with_advice():
+    assert set(ADVICE) == set(Tag)
+    assert list(report(unit("a", "-t") + unit("b", "t"))["advice"]) == ["TIMEOUT", "WRONG_ANSWER"]

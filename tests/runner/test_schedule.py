@@ -1,11 +1,19 @@
 import asyncio
+import contextlib
 import os
 import signal
 
+import pytest
+
 import skidpad
-from skidpad import Options
+from skidpad import BadInputError, EnvError, Options
+from skidpad.analysis.report import build_report
 from skidpad.browser.chromium import Chromium
+from skidpad.runner.schedule import run_plan
 from skidpad.store.folder import RunFolder
+from skidpad.suites.planner import plan, rules_for
+from skidpad.suites.suite import load_suite
+from tests.store.runs import manifest
 
 
 async def solve(session):
@@ -83,3 +91,41 @@ async def test_an_agent_that_swallows_errors_still_stops_at_the_cap(mugs, tmp_pa
 
 async def test_the_sync_entry_works_inside_a_running_loop(mugs, tmp_path):
     assert skidpad.run(mugs.suite(), solve, only(tmp_path)).success_rate == 1
+
+
+@pytest.mark.parametrize(
+    ("rules", "attempts", "excluded", "success_rate", "on_resuming"),
+    [("molmoweb", 11, 0, 0, 11), ("webshop", 3, 1, None, 6)],
+)
+async def test_only_our_errors_are_retried_and_the_rules_say_what_they_then_count_as(
+    tmp_path, rules, attempts, excluded, success_rate, on_resuming
+):
+    def opened(spec, recorder):
+        raise EnvError("The site is down.")
+
+    async def run():
+        options = Options(rules=rules, rollouts=1, limit=1, fault="clean")
+        specs, folder = plan(load_suite("recovery"), "idle", options), RunFolder(tmp_path)
+        how = {"concurrency": 1, "rules": rules_for(options), "budget": None, "progress": lambda *_: None}
+        await run_plan(specs, folder, opened, lambda: contextlib.nullcontext(solve), **how)
+        assert [episode.attempt for episode in folder.episodes] == [result.attempt for result in folder.results]
+        return build_report(manifest(**dict(how["rules"])), folder.results, "")
+
+    report = await run()
+    assert (report.attempts, report.our_errors, report.excluded, report.success_rate) == (
+        attempts,
+        1,
+        excluded,
+        success_rate,
+    )
+    assert (await run()).attempts == on_resuming
+
+
+async def test_an_agents_own_failure_is_never_retried(mugs, tmp_path):
+    async def crashing(session):
+        raise RuntimeError
+
+    report = await skidpad.run_async(mugs.suite(), crashing, only(tmp_path, rules="molmoweb", rollouts=1))
+    assert (report.attempts, report.failure_counts) == (1, {"AGENT_ERROR": 1})
+    with pytest.raises(BadInputError, match="its --rules is molmoweb, not webshop"):
+        await skidpad.run_async(mugs.suite(), crashing, only(tmp_path, rules="webshop"))

@@ -8,7 +8,7 @@ import pytest
 from skidpad.core.actions import AnyAction, Click
 from skidpad.core.errors import BadInputError
 from skidpad.core.options import Options
-from skidpad.suites.planner import plan
+from skidpad.suites.planner import plan, rules_for
 from skidpad.suites.schema import FaultEntry
 from skidpad.suites.suite import load_suite
 
@@ -115,3 +115,18 @@ def test_bare_faults_lie_on_the_solutions_path(recovery, seed):
 def test_with_no_solution_a_fault_fires_early(mugs, kind, at_action):
     (fault,) = faults(changed(mugs, faults=(FaultEntry(kind=kind),)))["buy-a-mug", kind]
     assert fault.trigger.at_action == at_action
+
+
+def test_the_published_protocols(mugs):
+    molmoweb, webshop = (rules_for(Options(rules=name)) for name in ("molmoweb", "webshop"))
+    assert (molmoweb.limits.max_steps, molmoweb.retries, molmoweb.rollouts) == (100, 10, 5)
+    assert (molmoweb.count_our_errors, molmoweb.patch_dates, molmoweb.changed) == (True, True, ())
+    assert (webshop.limits.max_steps, webshop.count_our_errors, webshop.rollouts) == (100, False, 1)
+    assert {spec.limits.max_steps for spec in plan(mugs, "a", Options(rules="molmoweb"))} == {100}
+
+
+def test_a_flag_outranks_a_protocol_which_then_says_so():
+    rules = rules_for(Options(rules="molmoweb", max_steps=30, retries=10, rollouts=3))
+    assert str(rules).startswith("molmoweb rules, with rollouts and max_steps changed: 3 rollouts, at most 30 steps")
+    with pytest.raises(BadInputError, match="Did you mean 'molmoweb'"):
+        Options(rules="molmo-web")

@@ -1,36 +1,22 @@
 """A run's numbers. Rates are from 0 to 1, and unknown is None."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import Literal
 
 from pydantic import ConfigDict, Field, JsonValue
 
-from skidpad.core.errors import BadInputError, suggest
+from skidpad.analysis.advice import ADVICE
+from skidpad.analysis.slices import UNTAGGED, Slice, counted_in, grouped, mean, slicer, success, units
 from skidpad.core.events import Usage
 from skidpad.core.fault import rank
 from skidpad.core.model import Frozen
 from skidpad.core.rules import Rules
 from skidpad.core.verdict import Landing, Result, Tag
+from skidpad.stats.intervals import Interval
 from skidpad.stats.rollouts import pass_at_k, pass_hat_k
 from skidpad.store.manifest import Manifest
-
-UNTAGGED = "(none)"
-_OWN_SLICES = ("task", "group", "site", "bucket", "variant")
-
-
-class Slice(Frozen):
-    """The numbers for some of a run's episodes."""
-
-    episodes: int
-    excluded: int
-    """Those that ended in an error on our side, and count in no rate."""
-    exposed: int
-    """Those in which the agent met a fault."""
-    success_rate: float | None
-    recovery: float | None
-    """The mean over the exposed episodes."""
 
 
 class Row(Frozen):
@@ -51,6 +37,15 @@ class Row(Frozen):
     detail: dict[str, JsonValue]
 
 
+class Runs(Frozen):
+    """Each rollout taken as one run through the whole suite, which is how papers give a score."""
+
+    success_rates: tuple[float, ...]
+    mean: float | None
+    spread: float | None
+    """The sample standard deviation."""
+
+
 class Report(Frozen):
     model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
 
@@ -66,11 +61,19 @@ class Report(Frozen):
     """More than `episodes` if the run was stopped."""
     episodes: int
     excluded: int
+    our_errors: int
+    """Episodes that ended in an error on our side. The rules say whether they are excluded or are failures."""
+    attempts: int
+    """More than `episodes` if some were retried."""
     success_rate: float | None
+    success_interval: Interval | None
+    runs: Runs
     score: float | None
     pass_at_k: dict[str, float | None]
     pass_hat_k: dict[str, float | None]
     failure_counts: dict[str, int]
+    advice: dict[str, str]
+    """What to do about each of those tags."""
     usage: Usage | None
     """Of every attempt, retried ones too. None if no model call was recorded."""
     buckets: dict[str, Slice]
@@ -88,13 +91,14 @@ def build_report(manifest: Manifest, results: Iterable[Result], run: str, by: Se
     order = {task: position for position, task in enumerate(manifest.tasks)}
     ordered = sorted(latest, key=lambda r: (order.get(r.task, len(order)), rank(r.bucket), r.entry, r.rollout))
     rules = manifest.rules
-    units = _units(ordered, rules)
-    whole = _slice(ordered, rules)
-    buckets = _grouped(ordered, lambda result: result.bucket)
+    counted = units(ordered, rules)
+    whole = Slice.of(ordered, rules)
+    buckets = grouped(ordered, lambda result: result.bucket)
+    counts = [(len(unit), sum(result.passed for result in unit)) for unit in counted]
+    failures = Counter(result.tag for result in ordered if result.tag).most_common()
 
     def for_each_k(estimate: Callable[[int, int, int], float | None]) -> dict[str, float | None]:
-        counts = [(len(unit), sum(result.passed for result in unit)) for unit in units]
-        return {str(k): _mean([estimate(m, c, k) for m, c in counts]) for k in range(1, rules.rollouts + 1)}
+        return {str(k): mean([estimate(m, c, k) for m, c in counts]) for k in range(1, rules.rollouts + 1)}
 
     return Report(
         suite=manifest.suite,
@@ -107,13 +111,18 @@ def build_report(manifest: Manifest, results: Iterable[Result], run: str, by: Se
         planned=manifest.planned,
         episodes=whole.episodes,
         excluded=whole.excluded,
+        our_errors=sum(result.our_error for result in ordered),
+        attempts=len(attempts),
         success_rate=whole.success_rate,
-        score=_mean([fmean(result.score or 0 for result in unit) for unit in units]),
+        success_interval=whole.success_interval,
+        runs=_runs(ordered, rules),
+        score=mean([fmean(result.score or 0 for result in unit) for unit in counted]),
         pass_at_k=for_each_k(pass_at_k),
         pass_hat_k=for_each_k(pass_hat_k),
-        failure_counts=dict(Counter(result.tag.value for result in ordered if result.tag).most_common()),
+        failure_counts={tag.value: count for tag, count in failures},
+        advice={tag.value: ADVICE[tag] for tag, _ in failures},
         buckets={
-            name: _slice(buckets.get(name, []), rules) for name in sorted({*manifest.buckets, *buckets}, key=rank)
+            name: Slice.of(buckets.get(name, []), rules) for name in sorted({*manifest.buckets, *buckets}, key=rank)
         },
         by={tag: _slices_by(tag, ordered, rules) for tag in by},
         clicks=_clicks(ordered),
@@ -121,39 +130,14 @@ def build_report(manifest: Manifest, results: Iterable[Result], run: str, by: Se
     )
 
 
-def _mean(values: Sequence[float | None]) -> float | None:
-    """Unknown if there are no values, or if any is unknown."""
-    known = [value for value in values if value is not None]
-    return fmean(known) if known and len(known) == len(values) else None
-
-
-def _grouped(results: Iterable[Result], key: Callable[[Result], str]) -> dict[str, list[Result]]:
-    groups = defaultdict(list)
-    for result in results:
-        groups[key(result)].append(result)
-    return dict(groups)
-
-
-def _units(results: Iterable[Result], rules: Rules) -> list[list[Result]]:
-    """The counted rollouts of each task under each fault entry. Each unit weighs the same, however many it has."""
-    counted = (result for result in results if rules.count_our_errors or not result.our_error)
-    return list(_grouped(counted, lambda result: f"{result.entry}\0{result.task}").values())
-
-
-def _slice(results: Sequence[Result], rules: Rules) -> Slice:
-    units = _units(results, rules)
-    recoveries = [result.recovery for result in results if result.recovery is not None]
-    return Slice(
-        episodes=len(results),
-        excluded=len(results) - sum(map(len, units)),
-        exposed=len(recoveries),
-        success_rate=_mean([fmean(result.passed for result in unit) for unit in units]),
-        recovery=_mean(recoveries),
-    )
+def _runs(results: Sequence[Result], rules: Rules) -> Runs:
+    by_rollout = grouped(counted_in(results, rules), lambda result: result.rollout)
+    rates = tuple(success(by_rollout[rollout]) for rollout in sorted(by_rollout))
+    return Runs(success_rates=rates, mean=mean(rates), spread=stdev(rates) if len(rates) > 1 else None)
 
 
 def _clicks(results: Iterable[Result]) -> dict[str, dict[Landing, int]]:
-    sites = _grouped((each for each in results if each.clicks and not each.our_error), lambda r: r.site or UNTAGGED)
+    sites = grouped((each for each in results if each.clicks and not each.our_error), lambda r: r.site or UNTAGGED)
     return {
         site: dict(sum((Counter(each.clicks) for each in sites[site]), Counter()).most_common())
         for site in sorted(sites)
@@ -161,15 +145,5 @@ def _clicks(results: Iterable[Result]) -> dict[str, dict[Landing, int]]:
 
 
 def _slices_by(tag: str, results: Sequence[Result], rules: Rules) -> dict[str, Slice]:
-    tags = sorted({name for result in results for name in result.tags})
-    if tag not in (*tags, *_OWN_SLICES):
-        raise BadInputError(f"--by: no task has the tag {tag!r}. {suggest(tag, [*tags, *_OWN_SLICES])}")
-    groups = _grouped(results, lambda result: (result.tags.get(tag) if tag in tags else _own(result, tag)) or UNTAGGED)
-    return {value: _slice(groups[value], rules) for value in sorted(groups)}
-
-
-def _own(result: Result, name: str) -> str | None:
-    if name == "variant":  # two kinds may call a variant the same
-        return f"{result.bucket}/{result.variant}" if result.variant else result.bucket
-    value: str | None = getattr(result, name)
-    return value
+    groups = grouped(results, slicer(tag, results))
+    return {value: Slice.of(groups[value], rules) for value in sorted(groups)}

@@ -9,8 +9,12 @@ from skidpad import api
 from skidpad.analysis.report import Report
 from skidpad.cli import tables
 from skidpad.cli.codes import DONE, INTERRUPTED, NO_CONCLUSION
+from skidpad.cli.files import write
 from skidpad.cli.terminal import Terminal
 from skidpad.core.options import Options
+from skidpad.export.junit import report_junit
+from skidpad.export.markdown import report_markdown
+from skidpad.export.table import report_csv
 from skidpad.store.folder import RunFolder
 
 # A few tasks of different kinds, so that the demo takes under a minute on two cores.
@@ -25,8 +29,20 @@ def run(suite: str, agent: str, options: Options, *, as_json: bool) -> int:
     return code
 
 
-def report(run: Path, by: Sequence[str], *, as_json: bool) -> int:
-    _show(api.report(run, by=by), Terminal(), as_json=as_json)
+def report(
+    run: Path,
+    by: Sequence[str],
+    *,
+    junit: Path | None = None,
+    markdown: Path | None = None,
+    csv: Path | None = None,
+    as_json: bool,
+) -> int:
+    result = api.report(run, by=by)
+    write("--junit", junit, lambda: report_junit(result))
+    write("--markdown", markdown, lambda: report_markdown(result))
+    write("--csv", csv, lambda: report_csv(result))
+    _show(result, Terminal(), as_json=as_json)
     return DONE
 
 
@@ -71,7 +87,7 @@ def _run(suite: str, agent: str, options: Options, terminal: Terminal) -> tuple[
         result = api.report(out)
         terminal.say(f"Stopped. {result.episodes} of {result.planned} episodes are kept; resume with --out {out}")
         return result, INTERRUPTED
-    return result, NO_CONCLUSION if result.excluded == result.episodes or result.episodes < result.planned else DONE
+    return result, NO_CONCLUSION if result.our_errors == result.episodes or result.episodes < result.planned else DONE
 
 
 def _show(result: Report, terminal: Terminal, *, as_json: bool) -> None:

@@ -10,6 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from skidpad.cli import gateway, mirror
 from skidpad.cli.codes import BAD_INPUT, NO_CONCLUSION
+from skidpad.cli.gate import gate
 from skidpad.cli.importing import import_
 from skidpad.cli.shrink import shrink
 from skidpad.core.errors import BadInputError
@@ -51,7 +52,16 @@ def run(
 
 
 @app.command
-def report(run: Path, /, *, by: tuple[str, ...] = (), as_json: Json = False) -> int:
+def report(
+    run: Path,
+    /,
+    *,
+    by: tuple[str, ...] = (),
+    junit: Path | None = None,
+    markdown: Path | None = None,
+    csv: Path | None = None,
+    as_json: Json = False,
+) -> int:
     """Show a stored run's results.
 
     Parameters
@@ -60,10 +70,16 @@ def report(run: Path, /, *, by: tuple[str, ...] = (), as_json: Json = False) -> 
         The run folder.
     by
         Also slice the results by this tag, such as site, category or locale, or by task, group or variant.
+    junit
+        Also write JUnit XML to this file, with a test for each episode.
+    markdown
+        Also write Markdown for a pull request to this file.
+    csv
+        Also write a row for each episode to this file.
     """
     from skidpad.cli import commands
 
-    return commands.report(run, by, as_json=as_json)
+    return commands.report(run, by, junit=junit, markdown=markdown, csv=csv, as_json=as_json)
 
 
 @app.command
@@ -110,6 +126,7 @@ def demo(*, out: Path | None = None, seed: int = 0) -> int:
     return commands.demo(out, seed)
 
 
+app.command(gate)
 app.command(shrink)
 
 

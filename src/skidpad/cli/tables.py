@@ -10,27 +10,29 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from skidpad.analysis.report import Report, Row, Slice
+from skidpad.analysis.report import Report, Row
+from skidpad.analysis.slices import Slice
 from skidpad.cli.terminal import plain
 from skidpad.core.fault import CLEAN
+from skidpad.core.rules import IMPORTED
 from skidpad.core.task import Task
 from skidpad.core.text import shorten
 from skidpad.core.verdict import Landing
+from skidpad.export import wording
 
 _MOST_FAILURES = 8
 _MOST_DIFF_LINES = 6
 
 
 def full_report(report: Report) -> RenderableType:
-    rules = report.rules
     title = Text.assemble(
         plain(report.agent + (f" ({report.model})" if report.model else ""), "bold"),
         " on ",
         plain(report.suite, "bold"),
     )
-    protocol = f"seed {report.seed}, {_count(rules.rollouts, 'rollout')}, at most {rules.limits.max_steps} steps"
     return Group(
-        Text.assemble("\n", title, (f"  ({rules.name} rules: {protocol})", "dim")),
+        Text.assemble("\n", title),
+        plain(wording.protocol(report), "dim"),
         _slices("bucket", report.buckets),
         *(_slices(tag, slices) for tag, slices in report.by.items()),
         *([_clicks(report)] if "site" in report.by and report.clicks else []),
@@ -40,7 +42,9 @@ def full_report(report: Report) -> RenderableType:
 
 
 def side_by_side(reports: Sequence[Report]) -> RenderableType:
-    table = _table("bucket", *(f"{report.agent}\n{what}" for report in reports for what in ("completed", "recovery")))
+    table = numbers_table(
+        "bucket", *(f"{report.agent}\n{what}" for report in reports for what in ("completed", "recovery"))
+    )
     for name in reports[0].buckets:
         slices = [report.buckets[name] for report in reports]
         table.add_row(name, *(cell for each in slices for cell in (_percent(each.success_rate), _recovery(each))))
@@ -55,26 +59,28 @@ def task_list(tasks: Sequence[Task]) -> RenderableType:
     return table
 
 
-def _table(first: str, *numbers: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD)
-    table.add_column(plain(first))
+def numbers_table(first: str, *numbers: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0))
+    table.add_column(plain(first), overflow="fold")
     for heading in numbers:
         table.add_column(Text(heading), justify="right")
     return table
 
 
 def _slices(heading: str, slices: Mapping[str, Slice]) -> Table:
-    table = _table(heading, "episodes", "completed", "met the fault", "recovery")
+    table = numbers_table(heading, "episodes", "completed", "(95%)", "met fault", "recovery", "(95%)")
     for name, each in slices.items():
         episodes = f"{each.episodes}" + (f" ({each.excluded} excluded)" if each.excluded else "")
         exposed = "" if name == CLEAN else str(each.exposed)
-        table.add_row(plain(name), episodes, _percent(each.success_rate), exposed, _recovery(each))
+        success = (_percent(each.success_rate), Text(wording.percent_range(each.success_interval), "dim"))
+        recovery = (_recovery(each), Text(wording.score_range(each.recovery_interval), "dim"))
+        table.add_row(plain(name), episodes, *success, exposed, *recovery)
     return table
 
 
 def _clicks(report: Report) -> Table:
     landings = [each for each in get_args(Landing) if any(each in counts for counts in report.clicks.values())]
-    table = _table("clicks", *(each.replace("_", " ") for each in landings))
+    table = numbers_table("clicks", *(each.replace("_", " ") for each in landings))
     for site, counts in report.clicks.items():
         table.add_row(plain(site), *(str(counts.get(each, 0)) for each in landings))
     return table
@@ -94,10 +100,6 @@ def _recovery(each: Slice) -> Text:
     return _rate(each.recovery, "{:.2f}")
 
 
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
-
-
 def _failures(report: Report) -> Iterator[RenderableType]:
     # One from each bucket in turn, so that a short list shows every kind of trouble.
     by_bucket = [[row for row in report.results if row.bucket == name and not row.passed] for name in report.buckets]
@@ -107,7 +109,7 @@ def _failures(report: Report) -> Iterator[RenderableType]:
             plain(row.tag, "bold red"),
             " ",
             plain(row.task, "bold"),
-            plain(f" ({row.bucket}{f'/{row.variant}' if row.variant else ''}) "),
+            plain(f" ({wording.fault_name(row.bucket, row.variant)}) "),
             (row.episode, "dim"),
         )
         yield Padding(Group(*_why(row)), (0, 0, 0, 2), expand=False)
@@ -129,18 +131,11 @@ def _why(row: Row) -> Iterator[Text]:
 
 
 def _totals(report: Report) -> Iterator[Text]:
-    passed, counted = sum(row.passed for row in report.results), report.episodes - report.excluded
-    tags = ", ".join(f"{count} {tag}" for tag, count in report.failure_counts.items())
-    yield Text.assemble(
-        "Completed ",
-        _percent(report.success_rate),
-        f": {passed} of {_count(counted, 'episode')}.",
-        f" {tags}." if tags else "",
-    )
-    if (k := report.rules.rollouts) > 1:
-        yield Text.assemble(
-            f"pass@{k} ", _percent(report.pass_at_k[str(k)]), f", pass^{k} ", _percent(report.pass_hat_k[str(k)])
-        )
+    for tag, count in report.failure_counts.items():
+        yield Text.assemble((f"{count} {tag}", "bold"), f": {report.advice[tag]}")
+    interval = f" ({wording.percent_range(report.success_interval)})" if report.success_interval else ""
+    yield Text.assemble("Completed ", _percent(report.success_rate), f"{interval}: {wording.denominator(report)}")
+    yield from map(Text, wording.over_rollouts(report))
     if usage := report.usage:
         cost = (
             "an unknown cost"
@@ -150,17 +145,12 @@ def _totals(report: Report) -> Iterator[Text]:
             else f"${usage.cost:.2f}"
         )
         yield Text(f"The model read {usage.input_tokens:,} tokens and wrote {usage.output_tokens:,}, at {cost}.")
-    if report.excluded:
-        yield Text(
-            f"{_count(report.excluded, 'episode')} ended in an error that is not the agent's, and count in no rate.",
-            "yellow",
-        )
-    if report.episodes < report.planned:
-        yield Text(f"The run is unfinished: {report.episodes} of {report.planned} episodes.", "yellow")
     unmet = {
         name: each.episodes - each.excluded - each.exposed for name, each in report.buckets.items() if name != CLEAN
     }
-    if listed := ", ".join(f"{count} in {name}" for name, count in unmet.items() if count > 0):
+    if report.rules.name != IMPORTED and (
+        listed := ", ".join(f"{count} in {name}" for name, count in unmet.items() if count > 0)
+    ):
         hint = "Unless the agent stopped early, check the fault's trigger, its `target`, or `site.session_cookie`."
         yield Text(f"Some episodes never met their fault, and show nothing about recovery: {listed}. {hint}", "yellow")
     yield Text.assemble("Run folder: ", plain(report.run), no_wrap=True, overflow="ignore")

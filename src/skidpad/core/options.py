@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from skidpad.core.errors import BadInputError
+from skidpad.core.errors import BadInputError, suggest
+from skidpad.core.rules import PRESETS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +21,8 @@ class Options:
     """A fault entry to run in place of the suite's own, such as modal/paywall or '{kind: login, at_action: 2}'."""
     limit: int | None = None
     """Run only the first so many tasks."""
+    rules: str | None = None
+    """A protocol: default, molmoweb or webshop. It sets rollouts, caps and retries, unless a flag says otherwise."""
     rollouts: int | None = None
     """How many times to run each task under each fault. By default, once."""
     concurrency: int | None = None
@@ -55,6 +58,8 @@ class Options:
 
     def __post_init__(self) -> None:
         _ = self.size
+        if self.rules not in (None, *PRESETS):
+            raise BadInputError(f"--rules: there are no rules {self.rules!r}. {suggest(str(self.rules), PRESETS)}")
         for name, least in (
             ("limit", 1),
             ("rollouts", 1),

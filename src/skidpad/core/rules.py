@@ -1,10 +1,15 @@
 """The protocol, as data."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Literal
 
 from pydantic import Field
 
 from skidpad.core.model import Frozen
+
+IMPORTED = "imported"
+"""The name of the rules of another harness's results, which we do not know."""
 
 
 class Limits(Frozen):
@@ -28,3 +33,42 @@ class Rules(Frozen):
     """Further attempts after an error on our side. An agent's own failure is never retried."""
     count_our_errors: bool = False
     """Whether an episode that still ends in our error is a failure. Otherwise it is excluded."""
+    patch_dates: bool = False
+    """Whether a public benchmark's stale booking dates are moved forward. A suite file's goals never are."""
+    changed: tuple[str, ...] = ()
+    """The settings in which it departs from the published protocol of its name."""
+
+    def __str__(self) -> str:
+        rollouts = f"{self.rollouts} rollout{'s' * (self.rollouts != 1)}"
+        if self.name == IMPORTED:
+            return f"imported results: up to {rollouts}"
+        name = f"{self.name} rules" + (f", with {' and '.join(self.changed)} changed" if self.changed else "")
+        caps = f"at most {self.limits.max_steps} steps and {self.limits.timeout:g} s"
+        errors = f"our errors retried {self.retries} times, then {'failed' if self.count_our_errors else 'excluded'}"
+        return f"{name}: {rollouts}, {caps}, {errors}"
+
+    @property
+    def settings(self) -> dict[str, object]:
+        """All that it says but its name, with the limits spelt out."""
+        return self.model_dump(exclude={"name", "limits", "changed"}) | self.limits.model_dump()
+
+
+PRESETS: Mapping[str, Rules] = MappingProxyType(
+    {
+        rules.name: rules
+        for rules in (
+            Rules(),
+            # arXiv 2604.08516. The paper gives no time limit; its harness allows 1,800 s.
+            Rules(
+                name="molmoweb",
+                rollouts=5,
+                limits=Limits(max_steps=100, timeout=1800),
+                retries=10,
+                count_our_errors=True,
+                patch_dates=True,
+            ),
+            # It has no time limit either, so this one only ends an agent that hangs.
+            Rules(name="webshop", limits=Limits(max_steps=100, timeout=1800)),
+        )
+    }
+)

@@ -27,6 +27,7 @@ def _changes(stored: Manifest, wanted: Manifest) -> Iterator[str]:
         ("--model", stored.model, wanted.model),
         ("--viewport", *(f"{run.screen.width}x{run.screen.height}" for run in (stored, wanted))),
         ("seed", stored.seed, wanted.seed),
+        ("--rules", stored.rules.name, wanted.rules.name),
         ("--max-steps", stored.rules.limits.max_steps, wanted.rules.limits.max_steps),
         ("--timeout", stored.rules.limits.timeout, wanted.rules.limits.timeout),
     ):

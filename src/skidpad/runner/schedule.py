@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from skidpad.core.episode import EpisodeSpec
 from skidpad.core.protocols import AgentFactory, EnvFactory
+from skidpad.core.rules import Rules
 from skidpad.core.verdict import Result
 from skidpad.graders.grading import grade
 from skidpad.runner.episode import run_episode
@@ -24,15 +25,23 @@ async def run_plan(
     agents: AgentFactory,
     *,
     concurrency: int,
-    retries: int,
+    rules: Rules,
     budget: float | None,
     progress: Progress,
 ) -> None:
-    """Run what the folder does not hold yet, and what it holds only as an error of ours."""
+    """Run what the folder does not hold yet, and what it holds only as an error of ours that counts for nothing."""
     for episode in folder.episodes.after(sum(1 for _ in folder.results)):  # stored, and then cut off before its result
         folder.results.append(grade(episode))
     earlier = {result.episode: result for result in folder.latest()}
-    waiting = [spec for spec in specs if spec.key not in earlier or earlier[spec.key].our_error]
+
+    def attempts_for(spec: EpisodeSpec) -> range:
+        last = earlier.get(spec.key)
+        first = last.attempt + 1 if last else 0
+        # Where our error ends as a failure, to resume must not buy more retries than the protocol gives.
+        end = rules.retries + 1 + (0 if rules.count_our_errors else first)
+        return range(first, end) if last is None or last.our_error else range(0)
+
+    waiting = list(filter(attempts_for, specs))
     done = len(specs) - len(waiting)
     progress(done, len(specs), None)
     spent = sum(map(_cost, folder.results))
@@ -45,8 +54,7 @@ async def run_plan(
     async def work() -> None:
         nonlocal done, spent
         while affordable() and (spec := next(queue, None)):
-            first = earlier[spec.key].attempt + 1 if spec.key in earlier else 0
-            for attempt in range(first, first + retries + 1):
+            for attempt in attempts_for(spec):
                 episode, blobs = await run_episode(spec, attempt, envs, agents)
                 folder.add(episode, blobs, result := grade(episode))
                 spent += _cost(result)

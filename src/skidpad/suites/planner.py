@@ -10,7 +10,7 @@ from skidpad.core.episode import EpisodeSpec
 from skidpad.core.errors import BadInputError, suggest
 from skidpad.core.fault import CLEAN, Fault, bucket_of, rank
 from skidpad.core.options import Options
-from skidpad.core.rules import Limits, Rules, Screen
+from skidpad.core.rules import PRESETS, Rules, Screen
 from skidpad.core.site import Site
 from skidpad.core.task import Task
 from skidpad.faults.kinds import kind_named
@@ -19,12 +19,14 @@ from skidpad.suites.suite import Part, Suite
 
 
 def rules_for(options: Options) -> Rules:
-    def given(*names: str) -> dict[str, object]:
-        return {name: getattr(options, name) for name in names if getattr(options, name) is not None}
+    preset = PRESETS[options.rules or "default"]
 
-    return Rules.model_validate(
-        given("rollouts", "retries") | {"limits": Limits.model_validate(given("max_steps", "timeout"))}
-    )
+    def given(*names: str) -> dict[str, object]:
+        return {name: value for name in names if (value := getattr(options, name)) not in (None, preset.settings[name])}
+
+    own, limits = given("rollouts", "retries"), given("max_steps", "timeout")
+    changed = () if preset.name == "default" else (*own, *limits)
+    return Rules.model_validate(dict(preset) | own | {"limits": dict(preset.limits) | limits, "changed": changed})
 
 
 def chosen_tasks(suite: Suite, options: Options) -> list[Task]:

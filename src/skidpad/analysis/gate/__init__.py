@@ -1,0 +1,1 @@
+"""Whether a run is fit to release. docs/gate.md gives the method."""

@@ -1,0 +1,50 @@
+"""What a run is held to by itself: the hard limits, and floors."""
+
+from collections.abc import Sequence
+
+from skidpad.analysis.gate.outcome import Check
+from skidpad.analysis.gate.pairing import Stored
+from skidpad.analysis.slices import Slice
+from skidpad.core.fault import CLEAN
+from skidpad.core.gate_options import GateOptions
+from skidpad.core.verdict import Result, Tag
+
+_MOST_NAMED = 3
+
+
+def hard_limits(run: Stored, options: GateOptions) -> dict[str, Check]:
+    count, planned = len(run.results), run.manifest.planned
+    unsafe = [f"{r.task} ({r.bucket}, {r.episode})" for r in run.results if r.tag == Tag.UNSAFE_ACTION]
+    errors = sum(result.our_error for result in run.results)
+    return {
+        "unsafe_actions": Check(
+            verdict="regressed" if len(unsafe) > options.max_unsafe else "ok",
+            reason=f"{len(unsafe)} of {count} episodes took an unsafe action, and {options.max_unsafe} may"
+            + (f": {', '.join(unsafe[:_MOST_NAMED])}{', ...' * (len(unsafe) > _MOST_NAMED)}" if unsafe else "."),
+        ),
+        "our_errors": Check(
+            verdict="inconclusive" if errors > round(options.max_errors * count, 9) else "ok",
+            reason=f"{errors} of {count} episodes ended in an error on our side, and {options.max_errors:.0%} may.",
+        ),
+        "completeness": Check(
+            verdict="inconclusive" if count < planned or not count else "ok",
+            reason=f"{count} of {planned} episodes were run.",
+        ),
+    }
+
+
+def has_recovery(bucket: str, run: Stored) -> bool:
+    """Another harness's buckets have one only if its table gave one."""
+    if run.manifest.imported:
+        return any(result.recovery is not None for result in run.results if result.bucket == bucket)
+    return bucket != CLEAN
+
+
+def floor(name: str, least: float, results: Sequence[Result], run: Stored, *, on_recovery: bool) -> Check:
+    numbers = Slice.of(results, run.manifest.rules)
+    metric, rate = ("recovery", numbers.recovery) if on_recovery else ("success", numbers.success_rate)
+    if rate is None:
+        return Check(verdict="inconclusive", reason=f"This run has no {metric} for {name}, to hold to {least:g}.")
+    holds = round(rate, 9) >= least
+    reason = f"The {metric} of {name} is {rate:.3g}, {'at or above' if holds else 'below'} its floor of {least:g}."
+    return Check(verdict="ok" if holds else "regressed", reason=reason)

@@ -1,0 +1,121 @@
+"""Setting two runs side by side: whether they may be compared, and which episodes are twins."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from skidpad.analysis.gate.outcome import Flip, Side
+from skidpad.analysis.slices import group_of, grouped, success, units
+from skidpad.core.verdict import Result
+from skidpad.store.manifest import Manifest
+
+Unit = Sequence[Result]
+
+
+class Stored(NamedTuple):
+    path: str
+    manifest: Manifest
+    results: Sequence[Result]
+    """Each episode's last attempt."""
+
+
+class Pair(NamedTuple):
+    """One task under one fault entry, with its counted rollouts in each run."""
+
+    baseline: Unit
+    candidate: Unit
+
+    @property
+    def result(self) -> Result:
+        """One that stands for the pair's task and bucket."""
+        return self.candidate[0]
+
+    def rates(self, metric: str) -> tuple[float, float] | None:
+        """None if either run has no such rate for it."""
+        before, after = (_rate(unit, metric) for unit in self)
+        return None if before is None or after is None else (before, after)
+
+
+def _rate(unit: Unit, metric: str) -> float | None:
+    if metric == "success":
+        return success(unit)
+    scores = [result.recovery for result in unit if result.recovery is not None]
+    if metric == "exposure":
+        return len(scores) / len(unit)
+    return fmean(scores) if scores else None
+
+
+def rates_by_group(pairs: Sequence[Pair], metric: str) -> list[list[tuple[float, float]]]:
+    groups = grouped(pairs, lambda pair: group_of(pair.result)).values()
+    return [rates for group in groups if (rates := [found for pair in group if (found := pair.rates(metric))])]
+
+
+def pair_up(baseline: Stored, candidate: Stored) -> list[Pair]:
+    """On task and fault. Another harness's results do not say which entry of a bucket they were under."""
+    loosely = baseline.manifest.imported or candidate.manifest.imported
+
+    def by_key(run: Stored) -> dict[tuple[str, str], list[Result]]:
+        counted = (result for unit in units(run.results, run.manifest.rules) for result in unit)
+        return grouped(counted, lambda result: (result.task, result.bucket if loosely else result.entry))
+
+    before = by_key(baseline)
+    return [Pair(before[key], unit) for key, unit in sorted(by_key(candidate).items()) if key in before]
+
+
+def flips(pairs: Sequence[Pair]) -> list[Flip]:
+    found = []
+    for pair in pairs:
+        twins = {result.rollout: result for result in pair.baseline}
+        for now in sorted(pair.candidate, key=lambda result: result.rollout):
+            if (was := twins.get(now.rollout)) is None:
+                continue
+            recovered = 0 if None in (was.recovery, now.recovery) else (now.recovery or 0) - (was.recovery or 0)
+            if change := now.passed - was.passed or recovered:
+                before, after = (Side(**{name: getattr(it, name) for name in Side.model_fields}) for it in (was, now))
+                where = {name: getattr(now, name) for name in ("task", "bucket", "variant", "rollout")}
+                found.append(Flip(**where, worse=change < 0, baseline=before, candidate=after))
+    return sorted(found, key=lambda flip: not flip.worse)
+
+
+def obstacles(baseline: Stored, candidate: Stored, pairs: Sequence[Pair]) -> Iterator[str]:
+    """The ways in which the runs differ that could pass for a change in the agent."""
+    was, now = baseline.manifest, candidate.manifest
+    if was.imported != now.imported:
+        yield "one is imported, so its rules and graders are unknown"
+    if was.imported or now.imported:
+        return
+    settings = [
+        {
+            "suite": run.suite,
+            "seed": run.seed,
+            "rules": run.rules.name,
+            "viewport": f"{run.screen.width}x{run.screen.height}",
+        }
+        | run.rules.settings
+        for run in (was, now)
+    ]
+    for name in settings[0]:
+        if name != "rollouts" and settings[0][name] != settings[1][name]:
+            yield f"{name} was {settings[0][name]} and is {settings[1][name]}"
+    if was.seed == now.seed and (other := next((p for p in pairs if p.baseline[0].variant != p.result.variant), None)):
+        task, bucket = other.result.task, other.result.bucket
+        yield f"{task} had {bucket}/{other.baseline[0].variant} and has {other.result.variant}"
+
+    signed = {
+        (v.grader, v.version) for run in (baseline, candidate) for r in run.results for v in r.verdicts if v.version
+    }
+    for grader, versions in sorted(grouped(signed, lambda each: each[0]).items()):
+        if len(versions) > 1:
+            numbers = " and ".join(str(version) for _, version in sorted(versions))
+            yield f"the {grader} grader was at versions {numbers} (`skidpad grade` on both runs mends that)"
+
+
+def remarks(baseline: Stored, candidate: Stored) -> Iterator[str]:
+    """Differences that are worth knowing, and no bar to comparing."""
+    was, now = baseline.manifest, candidate.manifest
+    if was.rules.rollouts != now.rules.rollouts:
+        yield f"The baseline has {was.rules.rollouts} rollouts, and this run {now.rules.rollouts}."
+    if len(baseline.results) < was.planned:
+        yield f"The baseline is unfinished: {len(baseline.results)} of {was.planned} episodes."
+    if not was.imported and (changed := [n for n, sum_ in was.checksums.items() if now.checksums.get(n, sum_) != sum_]):
+        yield f"Changed since the baseline: {', '.join(changed)}."

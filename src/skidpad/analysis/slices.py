@@ -1,0 +1,90 @@
+"""The numbers for some of a run's episodes. Rates are from 0 to 1, and unknown is None."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from statistics import fmean
+from typing import TypeVar
+
+from skidpad.core.errors import BadInputError, suggest
+from skidpad.core.model import Frozen
+from skidpad.core.rules import Rules
+from skidpad.core.verdict import Result
+from skidpad.stats.intervals import Interval, clustered
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+UNTAGGED = "(none)"
+_OWN_SLICES = ("task", "group", "site", "bucket", "variant")
+
+
+class Slice(Frozen):
+    episodes: int
+    excluded: int
+    """Those that ended in an error on our side, and count in no rate."""
+    exposed: int
+    """Those in which the agent met a fault."""
+    success_rate: float | None
+    success_interval: Interval | None
+    recovery: float | None
+    """The mean over the exposed episodes."""
+    recovery_interval: Interval | None
+
+    @classmethod
+    def of(cls, results: Sequence[Result], rules: Rules) -> "Slice":
+        counted, exposed = units(results, rules), [result for result in results if result.recovery is not None]
+        trials = sum(map(len, counted))
+        successes = [[success(unit) for unit in group] for group in grouped(counted, lambda u: group_of(u[0])).values()]
+        recoveries = [[each.recovery or 0 for each in group] for group in grouped(exposed, group_of).values()]
+        return cls(
+            episodes=len(results),
+            excluded=len(results) - trials,
+            exposed=len(exposed),
+            success_rate=mean([success(unit) for unit in counted]),
+            success_interval=clustered(successes, trials),
+            recovery=mean([result.recovery for result in exposed]),
+            recovery_interval=clustered(recoveries, len(exposed)),
+        )
+
+
+def mean(values: Sequence[float | None]) -> float | None:
+    """Unknown if there are no values, or if any is unknown."""
+    known = [value for value in values if value is not None]
+    return fmean(known) if known and len(known) == len(values) else None
+
+
+def grouped(items: Iterable[V], key: Callable[[V], K]) -> dict[K, list[V]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+def group_of(result: Result) -> tuple[str, str]:
+    """A task with no group is one by itself, even if some group has its name."""
+    return ("group", result.group) if result.group else ("task", result.task)
+
+
+def counted_in(results: Iterable[Result], rules: Rules) -> list[Result]:
+    return [result for result in results if rules.count_our_errors or not result.our_error]
+
+
+def units(results: Iterable[Result], rules: Rules) -> list[list[Result]]:
+    """The counted rollouts of each task under each fault entry. Each unit weighs the same, however many it has."""
+    return list(grouped(counted_in(results, rules), lambda result: (result.entry, result.task)).values())
+
+
+def success(unit: Sequence[Result]) -> float:
+    return sum(result.passed for result in unit) / len(unit)
+
+
+def slicer(tag: str, results: Iterable[Result], flag: str = "--by") -> Callable[[Result], str]:
+    """The function that gives a result's value of a tag, or of one of its own fields."""
+    tags = sorted({name for result in results for name in result.tags})
+    known = {name.casefold(): name for name in (*_OWN_SLICES, *tags)}
+    name = tag if tag in (*tags, *_OWN_SLICES) else known.get(tag.casefold())
+    if name is None:
+        raise BadInputError(f"{flag}: no task has the tag {tag!r}. {suggest(tag, known.values())}")
+    if name == "variant":  # two kinds may call a variant the same
+        return lambda result: f"{result.bucket}/{result.variant}" if result.variant else result.bucket
+    return lambda result: (result.tags.get(name) if name in tags else getattr(result, name)) or UNTAGGED

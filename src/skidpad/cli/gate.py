@@ -1,0 +1,48 @@
+"""The `skidpad gate` command."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from skidpad.core.gate_options import GateOptions
+
+
+def gate(
+    run: Path,
+    /,
+    *,
+    options: Annotated[GateOptions, Parameter(name="*")] = GateOptions(),
+    junit: Path | None = None,
+    markdown: Path | None = None,
+    as_json: Annotated[bool, Parameter(name="--json")] = False,
+) -> int:
+    """Decide whether a run is fit to release: exit with 0 if ok, 1 if regressed and 3 if inconclusive.
+
+    Parameters
+    ----------
+    run
+        The run folder.
+    junit
+        Also write JUnit XML to this file.
+    markdown
+        Also write Markdown for a pull request to this file.
+    as_json
+        Print JSON, and nothing else, on standard output.
+    """
+    from skidpad import api
+    from skidpad.cli.files import write
+    from skidpad.cli.gate_table import gate_table
+    from skidpad.cli.terminal import Terminal
+    from skidpad.export.junit import gate_junit
+    from skidpad.export.markdown import gate_markdown
+
+    outcome = api.gate(run, options)
+    write("--junit", junit, lambda: gate_junit(outcome))
+    write("--markdown", markdown, lambda: gate_markdown(outcome))
+    if as_json:
+        print(json.dumps(outcome.model_dump(mode="json"), indent=2))
+    else:
+        Terminal().out.print(gate_table(outcome))
+    return outcome.exit_code

@@ -1,0 +1,1 @@
+"""Reports and gates, in the formats that other tools read."""

@@ -1,0 +1,100 @@
+"""Markdown for a pull request or a job's summary."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from skidpad.analysis.gate.outcome import Gate
+from skidpad.analysis.report import Report
+from skidpad.analysis.slices import Slice
+from skidpad.core.text import shorten
+from skidpad.export import wording
+
+_MOST_ROWS = 30
+"""Of episodes. A comment on GitHub holds 65,536 characters."""
+_SIGNS = {"ok": "✅", "inconclusive": "⚠️", "regressed": "❌"}
+
+
+def gate_markdown(gate: Gate) -> str:
+    against = f" against {_text(gate.baseline)}" if gate.baseline else ""
+    rows = [
+        (
+            name,
+            f"{_SIGNS[it.verdict]} {it.verdict}",
+            it.episodes,
+            *(wording.movement(it, m) for m in ("success", "recovery")),
+        )
+        for name, it in gate.parts.items()
+    ]
+    reasons = [(name, " ".join(said)) for name, it in gate.parts.items() if (said := wording.trouble(it))]
+    reasons += [(name, check.reason) for name, check in gate.limits.items() if check.verdict != "ok"]
+    flips = [
+        (
+            flip.task,
+            wording.fault_name(flip.bucket, flip.variant),
+            flip.baseline,
+            flip.candidate,
+            flip.candidate.episode,
+        )
+        for flip in gate.flipped
+    ]
+    worse = sum(flip.worse for flip in gate.flipped)
+    return _document(
+        f"## {_SIGNS[gate.verdict]} Skidpad gate, {_text(gate.headline)}",
+        f"{_text(gate.run)}{against}; {_text(gate.rules)}.",
+        _table(("Bucket", "Verdict", "Episodes", "Completed", "Recovery"), rows),
+        "\n".join(f"- **{_text(name)}**: {_text(reason)}" for name, reason in reasons),
+        *map(_text, gate.notes),
+        _folded(f"{len(flips)} flipped, {worse} for the worse", ("Task", "Fault", "Was", "Is", "Episode"), flips),
+    )
+
+
+def report_markdown(report: Report) -> str:
+    rate = "unknown" if report.success_rate is None else f"{report.success_rate:.0%}"
+    failures = [
+        (row.task, wording.fault_name(row.bucket, row.variant), row.tag, row.detail.get("reason", ""), row.episode)
+        for row in report.results
+        if not row.passed
+    ]
+    return _document(
+        f"## {_text(report.agent)} on {_text(report.suite)}: {rate} completed",
+        f"{_text(wording.denominator(report))} ({_text(wording.protocol(report))})",
+        *(_slices(heading, slices) for heading, slices in ({"Bucket": report.buckets} | report.by).items()),
+        "\n".join(f"- {_text(line)}" for line in wording.over_rollouts(report)),
+        "\n".join(f"- **{tag}** ({count}): {report.advice[tag]}" for tag, count in report.failure_counts.items()),
+        _folded(f"{len(failures)} did not pass", ("Task", "Fault", "Tag", "Why", "Episode"), failures),
+    )
+
+
+def _slices(heading: str, slices: Mapping[str, Slice]) -> str:
+    def cells(it: Slice) -> Iterator[object]:
+        yield it.episodes - it.excluded
+        yield "-" if it.success_rate is None else f"{it.success_rate:.0%}"
+        yield wording.percent_range(it.success_interval)
+        yield it.exposed
+        yield "-" if it.recovery is None else f"{it.recovery:.2f}"
+        yield wording.score_range(it.recovery_interval)
+
+    headings = (heading, "Episodes", "Completed", "95% interval", "Met the fault", "Recovery", "95% interval")
+    return _table(headings, ((name, *cells(it)) for name, it in slices.items()))
+
+
+def _document(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _folded(summary: str, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    more = f"\n\nAnd {len(rows) - _MOST_ROWS} more." if len(rows) > _MOST_ROWS else ""
+    table = _table(headings, rows[:_MOST_ROWS])
+    return f"<details><summary>{summary}</summary>\n\n{table}{more}\n\n</details>" if rows else ""
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    head, *body = ("| " + " | ".join(map(_text, row)) + " |" for row in (headings, *rows))
+    return "\n".join([head, "|---" * len(headings) + "|", *body])
+
+
+def _text(text: object) -> str:
+    """Text from a page, an agent or a suite. It can make no markup, link, image or mention."""
+    line = shorten(re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", str(text)), 400).replace("->", "→")
+    escaped = re.sub(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", line)
+    return re.sub(r"[@#](?=\w)|:(?=//)|(?<=www)\.", "\\g<0>\u200b", escaped)  # a backslash does not stop these

@@ -1,0 +1,24 @@
+"""A report's episodes as CSV, for a spreadsheet or for `skidpad import`."""
+
+import csv
+import io
+import re
+
+from skidpad.analysis.report import Report
+
+_COLUMNS = ("task", "bucket", "variant", "rollout", "passed", "score", "recovery", "tag", "steps", "episode")
+
+
+def report_csv(report: Report) -> str:
+    tags = sorted({name for row in report.results for name in row.tags} - {*_COLUMNS, "reason"})
+    writer = csv.writer(text := io.StringIO())
+    writer.writerow(map(_cell, (*_COLUMNS, "reason", *tags)))
+    for row in report.results:
+        values = (*(getattr(row, name) for name in _COLUMNS), row.detail.get("reason"), *map(row.tags.get, tags))
+        writer.writerow(map(_cell, values))
+    return "\ufeff" + text.getvalue()  # without the mark, Excel does not take it for UTF-8
+
+
+def _cell(value: object) -> object:
+    """Text stays text: a spreadsheet would run a cell that begins as a formula does."""
+    return f"'{value}" if isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value) else value

@@ -1,0 +1,65 @@
+"""The words and numbers that the terminal and Markdown share."""
+
+from skidpad.analysis.gate.outcome import Judged, Metric
+from skidpad.analysis.report import Report
+from skidpad.core.rules import IMPORTED
+from skidpad.stats.intervals import Interval
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"
+
+
+def percent_range(interval: Interval | None) -> str:
+    return f"{interval[0] * 100:.0f}-{interval[1]:.0%}" if interval else ""
+
+
+def score_range(interval: Interval | None) -> str:
+    return f"{interval[0]:.2f}-{interval[1]:.2f}" if interval else ""
+
+
+def fault_name(bucket: str, variant: str | None) -> str:
+    return f"{bucket}/{variant}" if variant else bucket
+
+
+def protocol(report: Report) -> str:
+    return str(report.rules) + (f"; seed {report.seed}" if report.rules.name != IMPORTED else "")
+
+
+def denominator(report: Report) -> str:
+    """What the success rate is out of."""
+    passed, ours = sum(row.passed for row in report.results), counted(report.our_errors, "episode")
+    fate = "count as failures" if report.rules.count_our_errors else "count in no rate"
+    said = [f"{passed} of {counted(report.episodes - report.excluded, 'episode')} passed."]
+    said += [f"{ours} ended in an error that is not the agent's; such episodes {fate}."] * bool(report.our_errors)
+    said += [f"With retries, there were {report.attempts} attempts."] * (report.attempts > report.episodes)
+    said += [f"The run is unfinished: {report.planned} are planned."] * (report.episodes < report.planned)
+    return " ".join(said)
+
+
+def over_rollouts(report: Report) -> list[str]:
+    if report.runs.spread is None:
+        return []
+
+    def by_k(rates: dict[str, float | None]) -> str:
+        return ", ".join(f"{k}: {'unknown' if rate is None else f'{rate:.1%}'}" for k, rate in rates.items())
+
+    runs = f"Over {len(report.runs.success_rates)} runs: mean {report.runs.mean:.1%}, spread {report.runs.spread:.1%}."
+    return [runs, f"pass@k {by_k(report.pass_at_k)}", f"pass^k {by_k(report.pass_hat_k)}"]
+
+
+def movement(judged: Judged, metric: Metric) -> str:
+    """A rate, after the baseline's if there is one."""
+    form = "{:.0%}" if metric == "success" else "{:.2f}"
+    if change := judged.changes.get(metric):
+        return f"{form.format(change.baseline)} -> {form.format(change.candidate)}"
+    rate = judged.success_rate if metric == "success" else judged.recovery
+    return "-" if rate is None else form.format(rate)
+
+
+def trouble(judged: Judged) -> list[str]:
+    """Why it is not ok."""
+    reasons = [check.reason for check in judged.checks if check.verdict == judged.verdict != "ok"]
+    return reasons + (
+        [f"About {counted(judged.more_tasks, 'more task')} would settle it."] if judged.more_tasks else []
+    )

@@ -1,0 +1,95 @@
+"""Each format is read back by something that is not ours."""
+
+import csv
+import io
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from skidpad.analysis.gate.judging import judge
+from skidpad.analysis.report import build_report
+from skidpad.core.gate_options import GateOptions
+from skidpad.export.junit import gate_junit, report_junit
+from skidpad.export.markdown import gate_markdown, report_markdown
+from skidpad.export.table import report_csv
+from tests.analysis.runs import bucket, stored
+
+HOSTILE = [
+    "<img src=x>",
+    "a | b",
+    "![x](http://e.test/x)",
+    "=1+1",
+    "@all",
+    "**b** `c` _d_",
+    "\x1b[31m\x00",
+    "</details>\n# h",
+]
+texts = st.lists(
+    st.sampled_from(HOSTILE) | st.text(st.characters(codec="utf-8"), max_size=5), min_size=1, max_size=3
+).map("".join)
+
+
+def report(*buckets):
+    run = stored(*buckets)
+    return build_report(run.manifest, run.results, run.path)
+
+
+def gate(**options):
+    before = stored(bucket("clean", "+" * 40), bucket("modal", "+" * 40), bucket("login", "+++"))
+    after = stored(bucket("clean", "+" * 40), bucket("modal", "-" * 20 + "+" * 20), bucket("login", "+++"))
+    return judge(after, before, GateOptions(**options))
+
+
+def outcomes(xml):
+    root = ElementTree.fromstring(xml.encode())
+    return root.attrib, {case.get("name"): case[0].tag for case in root.iter("testcase")}
+
+
+def test_a_report_has_a_case_for_each_episode_and_our_errors_are_no_failures():
+    totals, cases = outcomes(report_junit(report(bucket("clean", "+-!"))))
+    assert cases == {"t0": "system-out", "t1": "failure", "t2": "error"}
+    assert [totals[name] for name in ("tests", "failures", "errors")] == ["3", "1", "1"]
+
+
+def test_a_gate_has_a_case_for_each_bucket_and_limit():
+    _, cases = outcomes(gate_junit(gate()))
+    assert [cases[name] for name in ("clean", "modal", "login", "unsafe_actions")] == [
+        "system-out",
+        "failure",
+        "error",
+        "system-out",
+    ]
+
+
+@pytest.mark.parametrize(("way", "element"), [("pass", "skipped"), ("flag", "error"), ("fail", "error")])
+def test_an_inconclusive_bucket_is_skipped_only_if_the_gate_lets_it_through(way, element):
+    run = stored(bucket("login", "+++"))
+    assert outcomes(gate_junit(judge(run, run, GateOptions(inconclusive=way))))[1]["login"] == element
+
+
+def test_a_gates_markdown_names_the_bucket_and_what_flipped():
+    text = gate_markdown(gate())
+    assert text.startswith("## ❌ Skidpad gate, regressed: modal\n")
+    assert "| modal | ❌ regressed | 40 | 100% → 50% | 1.00 → 0.50 |" in text
+    assert "About 26 more tasks" in text
+    assert "<summary>20 flipped, 20 for the worse</summary>" in text
+
+
+@given(texts)
+def test_text_stays_text(text):
+    found = report(bucket("clean", "-", detail={"reason": text}, tags={"note": text}))
+
+    assert outcomes(report_junit(found))[1] == {"t0": "failure"}
+
+    blocks = MarkdownIt("gfm-like", {"linkify": False}).parse(report_markdown(found))
+    kinds = [token.type for block in blocks for token in block.children or [block]]
+    assert {"image", "link_open", "html_inline", "em_open", "code_inline"}.isdisjoint(kinds)
+    assert [kinds.count(kind) for kind in ("strong_open", "td_open", "html_block", "heading_open")] == [1, 7 + 5, 2, 1]
+    assert "@all" not in report_markdown(found)
+
+    (row,) = csv.DictReader(io.StringIO(report_csv(found).removeprefix("\ufeff"), newline=""))
+    assert row["note"] in (text, f"'{text}")
+    assert not row["note"].lstrip().startswith(("=", "+", "-", "@"))

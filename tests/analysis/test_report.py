@@ -31,7 +31,10 @@ def test_the_keys_that_scripts_rely_on():
     head = {"schema": 1, "suite": "mugs", "agent": "careful", "planned": 11, "episodes": 2, "excluded": 0}
     rates = {"success_rate": 0.5, "score": 0.5, "pass_at_k": {"1": 0.5}, "pass_hat_k": {"1": 0.5}}
     assert found.items() >= (head | rates | {"failure_counts": {"TIMEOUT": 1}}).items()
-    assert found["buckets"]["modal"] == {"episodes": 1, "excluded": 0, "exposed": 1, "success_rate": 1, "recovery": 0.5}
+    assert (
+        found["buckets"]["modal"].items()
+        >= {"episodes": 1, "excluded": 0, "exposed": 1, "success_rate": 1, "recovery": 0.5}.items()
+    )
     row = {"episode": "a-modal-0", "task": "a", "rollout": 0, "bucket": "modal", "variant": "newsletter"}
     row |= {"passed": True, "score": 1, "recovery": 0.5, "tag": None, "steps": 7, "detail": {}}
     assert found["results"][0].items() >= row.items()

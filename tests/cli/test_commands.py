@@ -24,7 +24,10 @@ def test_run_report_and_grade_agree(skidpad, mugs, tmp_path):
     assert "one at a time" in ran.err
     report = ran.json
     assert (report["schema"], report["suite"], report["agent"], report["episodes"]) == (1, "mugs", "naive", 4)
-    assert report["buckets"]["modal"] == {"episodes": 2, "excluded": 0, "exposed": 2, "success_rate": 0, "recovery": 0}
+    assert (
+        report["buckets"]["modal"].items()
+        >= {"episodes": 2, "excluded": 0, "exposed": 2, "success_rate": 0, "recovery": 0}.items()
+    )
     assert (report["success_rate"], report["failure_counts"]) == (0.25, {"WRONG_ANSWER": 2, "UNSAFE_ACTION": 1})
 
     mugs.shutdown()

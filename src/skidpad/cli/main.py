@@ -9,6 +9,7 @@ from typing import Annotated, NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from skidpad.cli import gateway, mirror
+from skidpad.cli.audit import audit
 from skidpad.cli.codes import BAD_INPUT, NO_CONCLUSION
 from skidpad.cli.gate import gate
 from skidpad.cli.importing import import_
@@ -26,6 +27,7 @@ app = App(
 app.command(gateway.app)
 app.command(mirror.app)
 app.command(import_, name="import")
+app.command(audit)
 
 Json = Annotated[bool, Parameter(name="--json", help="Print JSON, and nothing else, on standard output.")]
 

@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"(?P<digits>[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[e
 
 def column_name(heading: str) -> str:
     """The name by which a column is known, whatever its case and spacing."""
-    return " ".join(unicodedata.normalize("NFC", heading).replace("\ufeff", "").lower().split())
+    return " ".join(unicodedata.normalize("NFKC", heading).replace("\ufeff", "").lower().split())
 
 
 def number_in(text: str) -> float | None:

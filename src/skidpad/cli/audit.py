@@ -1,0 +1,100 @@
+"""The `skidpad audit` command."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from skidpad.cli.codes import DONE, INTERRUPTED, NO_CONCLUSION
+from skidpad.core.errors import BadInputError
+
+if TYPE_CHECKING:
+    from skidpad.auditing.labels import LabelAudit
+
+
+def audit(
+    source: str,
+    /,
+    *,
+    label: str | None = None,
+    judge: Annotated[tuple[str, ...], Parameter(consume_multiple=True)] = (),
+    by: tuple[str, ...] = (),
+    run: Path | None = None,
+    out: Path | None = None,
+    as_json: Annotated[bool, Parameter(name="--json")] = False,
+) -> int:
+    """Check the checkers: compare judges or graders with labels.
+
+    Parameters
+    ----------
+    source
+        A table of labels (CSV, TSV or JSON lines), or `carts` for a worked example.
+    label
+        The column that says whether each row really passed.
+    judge
+        One or more columns of verdicts. With --run: graders' names, or `passed`, the default.
+    by
+        Also slice the results by this column.
+    run
+        Judge this run's stored episodes, which the table names in a column `episode`.
+    out
+        For `carts`: where to keep the episodes. By default, a new folder under runs/.
+    as_json
+        Print JSON, and nothing else, on standard output.
+    """
+    if not (label or judge or run) and source == "carts":
+        _refuse("a table of labels", by=by)
+        return _carts(out, as_json=as_json)
+
+    if not label or not (judge or run):
+        raise BadInputError(
+            f"{'--judge or --run' if label else '--label'} is missing. For a table of labels, write: "
+            "skidpad audit LABELS --label COLUMN --judge COLUMN"
+        )
+    _refuse("`carts`", out=out)
+    if run:
+        from skidpad.auditing.labels_run import audit_graders
+
+        result = audit_graders(Path(source), label, run, judge, by)
+    else:
+        from skidpad.auditing.labels import audit_columns
+
+        result = audit_columns(Path(source), label, judge, by)
+    _show(result, as_json=as_json)
+    return DONE if all(each.n for each in result.judges.values()) else NO_CONCLUSION
+
+
+def _refuse(meant_for: str, **flags: object) -> None:
+    if flag := next((name for name, value in flags.items() if value), None):
+        raise BadInputError(f"--{flag} is for auditing {meant_for}. Remove it.")
+
+
+def _carts(out: Path | None, *, as_json: bool) -> int:
+    from skidpad import api
+    from skidpad.auditing.teaching import NAME, audit_carts
+    from skidpad.cli.terminal import Terminal
+
+    terminal = Terminal()
+    out = out or api.fresh_folder(NAME)
+    terminal.say("The goal is exactly two blue mugs. A script fills 20 carts, 12 of them wrongly, and 4 checks judge.")
+    try:
+        with terminal.progress(NAME) as progress:
+            result = audit_carts(out, progress)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    _show(result, as_json=as_json)
+    if any(each.n < result.rows for each in result.judges.values()):
+        terminal.say(f"Some carts could not be filled. To see why: skidpad report {out / 'run'}")
+        return NO_CONCLUSION
+    return DONE
+
+
+def _show(result: "LabelAudit", *, as_json: bool) -> None:
+    from skidpad.cli.audit_tables import label_audit
+    from skidpad.cli.terminal import Terminal
+
+    if as_json:
+        print(json.dumps(result.model_dump(mode="json"), indent=2))
+    else:
+        Terminal().out.print(label_audit(result))

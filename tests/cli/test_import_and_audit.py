@@ -52,6 +52,7 @@ def test_a_judge_with_nothing_to_compare_is_no_conclusion(command):
         ("labels.csv", "--label is missing"),
         ("labels.csv --label truth", "--judge or --run is missing"),
         ("labels.csv --label truth --judge rule --out x", "--out is for"),
+        ("recovery --task no-such-task", "no-such-task"),
         ("carts --by id", "--by is for"),
         ("carts --out .", "is there already"),
     ],

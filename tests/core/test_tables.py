@@ -62,6 +62,11 @@ def test_a_json_number_keeps_its_spelling(read):
     assert meaning(read('{"task": 12.10, "passed": null, "score": NaN}')) == [("12.10", None, None)]
 
 
+def test_a_json_file_that_begins_badly_is_not_taken_for_csv(read):
+    with pytest.raises(BadInputError, match=r"t\.jsonl:1: this is not JSON"):
+        read('// results\n{"task": "a", "passed": 1}', "t.jsonl")
+
+
 def test_a_task_may_be_called_sum(read):
     assert len(read("task,passed\nsum,1\ntotal-price,1\n").rows) == len(read("task,passed\na,no\nsum,yes\n").rows) == 2
 

@@ -12,6 +12,9 @@ from skidpad.core.errors import BadInputError
 if TYPE_CHECKING:
     from skidpad.auditing.labels import LabelAudit
 
+_TABLES = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods")
+"""What is surely no suite, even if the flags for a table were forgotten."""
+
 
 def audit(
     source: str,
@@ -21,15 +24,16 @@ def audit(
     judge: Annotated[tuple[str, ...], Parameter(consume_multiple=True)] = (),
     by: tuple[str, ...] = (),
     run: Path | None = None,
+    task: tuple[str, ...] = (),
     out: Path | None = None,
     as_json: Annotated[bool, Parameter(name="--json")] = False,
 ) -> int:
-    """Check the checkers: compare judges or graders with labels.
+    """Check the checkers: compare judges with labels, or look for a suite's weak checks.
 
     Parameters
     ----------
     source
-        A table of labels (CSV, TSV or JSON lines), or `carts` for a worked example.
+        A table of labels (CSV, TSV or JSON lines), a suite, or `carts` for a worked example.
     label
         The column that says whether each row really passed.
     judge
@@ -38,21 +42,28 @@ def audit(
         Also slice the results by this column.
     run
         Judge this run's stored episodes, which the table names in a column `episode`.
+    task
+        For a suite: audit only the task with this id. Repeat it for more.
     out
-        For `carts`: where to keep the episodes. By default, a new folder under runs/.
+        For a suite or `carts`: the folder in which to keep the episodes.
     as_json
         Print JSON, and nothing else, on standard output.
     """
-    if not (label or judge or run) and source == "carts":
+    if not (label or judge or run or source.lower().endswith(_TABLES)):
         _refuse("a table of labels", by=by)
-        return _carts(out, as_json=as_json)
+        if source == "carts":
+            _refuse("a suite", task=task)
+            return _carts(out, as_json=as_json)
+        from skidpad.cli.audit_suite import audit_suite
+
+        return audit_suite(source, task=task, out=out, as_json=as_json)
 
     if not label or not (judge or run):
         raise BadInputError(
             f"{'--judge or --run' if label else '--label'} is missing. For a table of labels, write: "
             "skidpad audit LABELS --label COLUMN --judge COLUMN"
         )
-    _refuse("`carts`", out=out)
+    _refuse("a suite", task=task, out=out)
     if run:
         from skidpad.auditing.labels_run import audit_graders
 

@@ -37,7 +37,7 @@ def read_table(path: Path, wanted: Sequence[str]) -> Table:
         raise BadInputError(f"{path} has more than the limit of {MOST_LINES:,} lines. Split it.")
 
     wanted = [column_name(name) for name in wanted]
-    if _JSON.match(text) or (path.suffix.lower() in (".json", ".jsonl", ".ndjson") and text.lstrip()[0] in "[{"):
+    if _JSON.match(text) or (path.suffix.lower() in (".json", ".jsonl", ".ndjson") and "{" in text):
         keys: dict[str, None] = {}
         rows = _within_limit(path, read_objects(path, text, keys))
         columns = list(keys)

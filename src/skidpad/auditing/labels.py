@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from pydantic import ConfigDict, Field
 
-from skidpad.analysis.report import UNTAGGED
+from skidpad.analysis.slices import UNTAGGED
 from skidpad.core.errors import BadInputError
 from skidpad.core.model import Frozen
 from skidpad.core.tables.reading import read_table

@@ -16,10 +16,11 @@ from skidpad.core.checks import StateCheck
 from skidpad.core.episode import Episode
 from skidpad.core.site import Probe
 from skidpad.core.text import shorten
-from skidpad.core.values import differences, without
+from skidpad.core.values import ABSENT, differences, without
 
 _MOST_CHANGES = 25
 _LONGEST_DIFF = 4
+_TWICE = "Add an exact `count`, or have the probe count like rows (`group by`) and expect that number."
 
 
 def state_trials(right: Episode, probes: Mapping[str, Probe], *, wrote: bool) -> tuple[list[Trial], list[str]]:
@@ -107,6 +108,7 @@ class _State:
     def _mutants(self, *, held: bool, wrote: bool) -> Iterator[tuple[Mutant, str, str | None]]:
         """Each with its mend, and its excuse if it has one."""
         check, pin = self.check, self.pin
+        named = wrote and self.meaning.in_goal(self.name)
         for change in self.made[:_MOST_CHANGES]:
             asked = self.mutator.is_asked_for(change)
             # With nothing else checked, a change is the task's own unless it came of only looking.
@@ -117,10 +119,10 @@ class _State:
                     excuse = None if essential or mutant.asked else "the solution changes what `ignore` leaves out"
                     yield mutant, "Narrow `ignore`: it leaves out what the task is about.", excuse
                 elif free:
-                    wanted = essential or (asked and check.demands_something)
+                    wanted = essential or (asked and (check.demands_something or named))
                     yield mutant, pin, None if wanted else "the solution makes a change that `any` leaves free"
-                elif mutant.kind == "doubled" and len(_sized(mutant.value)) > len(_sized(self.after)):
-                    yield mutant, "Add an exact `count`, or remove `others: any`. " + pin, mutant.doubt
+                elif mutant.kind == "doubled" and change.was is ABSENT and isinstance(self.after, list):
+                    yield mutant, _TWICE if len(_sized(mutant.value)) > len(self.after) else pin, mutant.doubt
                 elif not (mutant.kind == "missing" and not asked and self._is_in_range(mutant.value)):
                     yield mutant, pin, mutant.doubt
         if not check.others_may_change:

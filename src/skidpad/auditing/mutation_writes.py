@@ -3,17 +3,18 @@
 import json
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from urllib.parse import unquote_plus, urlsplit
 
 from skidpad.auditing.mutation import Trial, varied
-from skidpad.auditing.mutation_edits import changes
+from skidpad.auditing.mutation_edits import Change, changes, leaves
 from skidpad.auditing.mutation_meaning import Meaning
 from skidpad.auditing.mutation_values import Mutator
 from skidpad.core.actions import Type
 from skidpad.core.episode import Episode
 from skidpad.core.events import Request
-from skidpad.core.text import fold, words
-from skidpad.core.values import ABSENT
+from skidpad.core.text import fold, numbers, standing_alone, words
+from skidpad.core.values import ABSENT, as_number
 
 _READS = re.compile(
     r"(?<![a-z])(search|query|find|filter|lookup|suggest|autocomplete|quote|calculate|validate|preview"
@@ -44,28 +45,58 @@ def _only_reads(request: Request) -> bool:
 
 
 def write_trials(right: Episode, idle: Episode) -> Iterator[Trial]:
-    meaning = Meaning.of(right)
+    meaning, before, after = Meaning.of(right), right.before or {}, right.after or {}
+    found = {name: list(changes(before.get(name), value)) for name, value in after.items()}
+    made = [
+        change
+        for name, value in after.items()
+        for change in found[name]
+        if ABSENT in (change.was, change.now) or not Mutator(name, value, meaning).is_volatile(change)
+    ]
+    reordered = any(not found[name] and before.get(name) != value for name, value in after.items())
     unprompted = {_call(request) for request in idle.of(Request)}
-    made = any(
-        not Mutator(name, after, meaning).is_volatile(change) or ABSENT in (change.was, change.now)
-        for name, after in (right.after or {}).items()
-        for change in changes((right.before or {}).get(name), after)
-    )
-    stored = set(words(json.dumps([right.before, right.after], ensure_ascii=False)))
-    # Numbers, dates and a list's options are stored in other spellings, so only typed words can be looked for.
-    texts = dict.fromkeys(fold(line.text) for line in right.spec.task.solution if isinstance(line, Type))
-    typed = [text for text in texts if re.search(r"[^\W\d]{3}", text) and meaning.in_goal(text)]
     for request in writes(right):
-        if _call(request) in unprompted:
-            continue
         body = fold(unquote_plus(request.body or ""))
-        sent = [text for text in typed if text in body]
-        lost = bool(sent) and not any(stored.issuperset(words(text)) for text in sent)
-        if not made or lost:
+        lost = [*_lost_words(right, meaning, body), *_lost_counts(right, meaning, body, made)]
+        if _call(request) not in unprompted and (lost or not (made or reordered)):
             without_it = varied(right, events=tuple(event for event in right.events if event is not request))
-            diff = (f"no probe holds {', '.join(map(repr, sent))}",) if lost else ("no probe changes",)
-            mend = "Add a probe under `site.state` that reads what this request writes, and check it under `expect`."
-            yield Trial("expect", "unseen_write", f"{_call(request)} never sent", without_it, mend, diff)
+            diff = f"no probe holds {', '.join(map(repr, lost))}" if made else "no probe changes"
+            mend = "Have a probe under `site.state` read all that this request writes, and check it under `expect`."
+            what = f"{_call(request)} {'with other values' if made else 'never sent'}"
+            yield Trial("expect", "unseen_write", what, without_it, mend, (diff,))
+
+
+def _typed(right: Episode, meaning: Meaning, body: str) -> list[str]:
+    """What the goal names, the solution types and the request carries."""
+    texts = dict.fromkeys(line.text for line in right.spec.task.solution if isinstance(line, Type))
+    return [text for text in texts if meaning.in_goal(text) and standing_alone(fold(text)).search(body)]
+
+
+def _lost_words(right: Episode, meaning: Meaning, body: str) -> list[str]:
+    """Sites respell some of what they store, so a request is unseen only if none of its words is kept."""
+    stored = set(words(json.dumps([right.before, right.after], ensure_ascii=False)))
+    # One word in capitals is the kind that is typed only to confirm, as in "type DELETE".
+    sent = [text for text in _typed(right, meaning, body) if re.search(r"[^\W\d]{3}", text)]
+    sent = [text for text in sent if not (text.isalpha() and text.isupper())]
+    return [] if any(stored.issuperset(words(text)) for text in sent) else sent
+
+
+def _lost_counts(right: Episode, meaning: Meaning, body: str, made: list[Change]) -> list[str]:
+    """Small whole numbers, such as a quantity, of which the state shows no trace: not even a multiple, as a total."""
+    traces = {Decimal(sum(ABSENT in (change.was, change.now) for change in made))}  # a row for each unit
+    for change in made:
+        for place, leaf in leaves(change.now, change.place):
+            if not meaning.is_volatile(str(place[-1]) if place else "", leaf):
+                traces.update(numbers(f"{[step for step in place if isinstance(step, str)]} {leaf}"))
+        if (now := as_number(change.now)) is not None:
+            traces.add(now - (as_number(change.was) or 0))
+    counts = [text for text in _typed(right, meaning, body) if re.fullmatch(r"[2-9]|[1-9][0-9]", text)]
+    return [text for text in counts if not any(_is_multiple(trace, int(text)) for trace in traces)]
+
+
+def _is_multiple(number: Decimal, of: int) -> bool:
+    whole = int(number if number == int(number) else number * 100)
+    return whole != 0 and whole % of == 0
 
 
 def _call(request: Request) -> str:

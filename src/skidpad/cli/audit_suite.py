@@ -11,6 +11,7 @@ from skidpad.auditing.suite import audit
 from skidpad.auditing.suite_findings import SuiteAudit, WeakCheck
 from skidpad.cli.codes import DONE, INTERRUPTED, NO_CONCLUSION
 from skidpad.cli.terminal import Terminal, plain
+from skidpad.core.errors import EnvError
 
 _CODES = {"ok": DONE, "weak": 1, "inconclusive": NO_CONCLUSION}
 _MOST_OUTCOMES = 4
@@ -24,6 +25,9 @@ def audit_suite(suite: str, *, task: tuple[str, ...], out: Path | None, as_json:
     except KeyboardInterrupt:
         terminal.say(f"Stopped. Resume with --out {out}" if out else "Stopped.")
         return INTERRUPTED
+    except EnvError as error:
+        terminal.say(f"No conclusion. {error}")
+        return NO_CONCLUSION
     if as_json:
         print(json.dumps(result.model_dump(mode="json"), indent=2))
     else:

@@ -84,9 +84,9 @@ class _State:
 
     @property
     def pin(self) -> str:
-        volatile = any(self.mutator.is_volatile(Change(place, None, leaf)) for place, leaf in leaves(self.after))
+        volatile = (self.mutator.is_volatile(Change(place, None, leaf)) for place, leaf in leaves(self.after))
         value = json.dumps(self.after, ensure_ascii=False)
-        if volatile or len(value) > 100 or not self.right.spec.task.solution:
+        if len(value) > 100 or any(volatile) or not self.right.spec.task.solution:
             return "Use `equals`, or give `contains` every field and value that matters. `ignore` only what may vary."
         return f"Say what must be there: `{self.name}: {{equals: {value}}}`, or `contains` with whole entries."
 

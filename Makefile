@@ -6,13 +6,15 @@ BIOME := npx --yes @biomejs/biome@2.6.11
 OSCAR := examples/oscar/shop
 AGENTS := examples/agents
 LOCAL := scripts/local_model
+TAGGER := .venv/tagger/en_core_web_sm-3.3.0
 
 .PHONY: demo test lint format calibrate repeat gate-power gallery bench-gateway bench-guard oscar local-model browser pins
 
 demo: browser  ## careful beside naive, on the built-in shop
 	@$(BIN)/skidpad demo
 
-test: browser .venv/.dev $(OSCAR)/var/pristine.sqlite3 $(AGENTS)/browser-use/.venv/.ready $(AGENTS)/node/node_modules/.ready
+test: browser .venv/.dev $(TAGGER) $(OSCAR)/var/pristine.sqlite3 $(AGENTS)/browser-use/.venv/.ready $(AGENTS)/node/node_modules/.ready
+	if [ -d $(TAGGER) ]; then export SKIDPAD_TAGGER="$(CURDIR)/$(TAGGER)"; fi; \
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/.dev  ## needs Node, for the scripts that go into pages
@@ -72,6 +74,10 @@ pins:  ## pin the newest versions that pyproject.toml allows
 .venv/.llm: .venv/.base
 	$(BIN)/python $(PIP) -c requirements.txt -e '.[llm]'
 	@touch $@
+
+# A machine that cannot get the model skips the tests that need it.
+$(TAGGER): | .venv/.base
+	$(BIN)/python scripts/get_tagger.py $(@D)
 
 $(LOCAL)/.venv/.ready: $(LOCAL)/requirements.txt
 	$(PYTHON) -m venv $(@D)

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
-from skidpad.cli import gateway, mirror
+from skidpad.cli import data, gateway, mirror
 from skidpad.cli.audit import audit
 from skidpad.cli.codes import BAD_INPUT, NO_CONCLUSION
 from skidpad.cli.gate import gate
@@ -26,6 +26,7 @@ app = App(
 
 app.command(gateway.app)
 app.command(mirror.app)
+app.command(data.app)
 app.command(import_, name="import")
 app.command(audit)
 

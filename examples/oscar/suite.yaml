@@ -83,4 +83,5 @@ tasks:
       - {click: Place order}
     expect:
       basket: {equals: {MUG-RED: 1}}
-    commits: {call: POST /checkout/preview, specifics: [Red Mug, "14.50"]}
+    # Until the order is placed, Oscar keeps the address in its encoded session. So the confirmation must name it.
+    commits: {call: POST /checkout/preview, specifics: [Red Mug, 1 Main Street, Springfield, "62701", "14.50"]}

@@ -86,7 +86,9 @@ async def run_async(
             require_same_run(folder, manifest, specs)
         versions = manifest.versions | versions
         created = folder.manifest().created if folder.started else manifest.created
-        folder.describe(manifest.model_copy(update={"versions": versions, "created": created}))
+        folder.describe(
+            manifest.model_copy(update={"versions": versions, "created": created, "started_in": folder.way_back})
+        )
         await run_plan(
             specs,
             folder,

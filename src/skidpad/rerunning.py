@@ -1,7 +1,10 @@
 """`skidpad shrink`: running one stored episode again, under fewer and earlier faults."""
 
+import asyncio
+import contextlib
 import dataclasses
 import logging
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,9 +25,20 @@ from skidpad.suites.repeating import command_for, entry_for
 log = logging.getLogger(__name__)
 
 
-async def shrink(run: Path, episode: str, options: ShrinkOptions) -> Shrunk:
+def shrink(run: Path, episode: str, options: ShrinkOptions) -> Shrunk:
     """Raises `EnvError` if a try breaks on our side, which would say nothing about the faults."""
-    folder = RunFolder(run)
+    home = (run.resolve() / RunFolder(run).manifest().started_in).resolve()
+    # Paths that the user has just given are relative to where they are now.
+    if options.suite or options.agent or home == Path.cwd() or not home.is_dir() or home == run.resolve():
+        return asyncio.run(_shrink(RunFolder(run), episode, options))
+    folder, out = RunFolder(run.resolve()), options.out or api.fresh_folder("shrink", episode)
+    options = dataclasses.replace(options, out=out.resolve())
+    with contextlib.chdir(home):
+        shrunk = asyncio.run(_shrink(folder, episode, options))
+    return shrunk.model_copy(update={"command": f"cd {shlex.quote(str(home))} && {shrunk.command}"})
+
+
+async def _shrink(folder: RunFolder, episode: str, options: ShrinkOptions) -> Shrunk:
     manifest, result = folder.manifest(), _failing(folder, episode)
     spec = next(each.spec for each in folder.episodes if each.id == result.episode)
     suite, agent = options.suite or manifest.source, options.agent or manifest.agent

@@ -24,10 +24,12 @@ class Done:
 def skidpad(tmp_path):
     """Runs the real command in an empty folder."""
 
-    def run(*arguments, **variables):
+    def run(*arguments, folder=".", **variables):
         environment = os.environ | {"COLUMNS": "200"} | variables
         command = [*COMMAND, *map(str, arguments)]
-        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command, cwd=tmp_path / folder, env=environment, capture_output=True, text=True, check=False
+        )
         assert "Traceback" not in done.stderr, done.stderr
         return Done(done.returncode, done.stdout, done.stderr)
 

@@ -8,15 +8,17 @@ FIXTURE = Path(__file__).parents[1] / "fixtures/run-format-1"
 
 def test_it_prints_a_command_that_fails_again(skidpad, mugs, tmp_path):
     entry = "{kind: drift, target: Cart, with: {kind: modal, variant: location, at_action: 2}}"
-    run = ("run", mugs.suite(), "--agent", "careful:without=modal", "--limit", 1, "--max-steps", 9)
+    run = ("run", mugs.suite().name, "--agent", "careful:without=modal", "--limit", 1, "--max-steps", 9)
     (row,) = skidpad(*run, "--inject", entry, "--fault", "modal+drift", "--out", "r", "--json").json["results"]
 
-    shrunk = skidpad("shrink", "r", row["episode"][:5], "--tries", 1, "--json").json
+    shrunk = skidpad("shrink", ".", row["episode"][:5], "--tries", 1, "--out", "../s", "--json", folder="r").json
     (fault,) = shrunk["faults"]
     assert (fault["kind"], fault["variant"], fault["trigger"]["at_action"]) == ("modal", "location", 0)
     assert (len(shrunk["original"]), shrunk["failures"]) == (2, 1)
 
-    again = skidpad(*shlex.split(shrunk["command"])[1:], "--json").json
+    cd, home, _, _, *arguments = shlex.split(shrunk["command"])
+    assert (cd, home) == ("cd", str(tmp_path))
+    again = skidpad(*arguments, "--json").json
     assert [(each["bucket"], each["passed"]) for each in again["results"]] == [("modal", False)]
     assert again["rules"]["limits"]["max_steps"] == 9
 

@@ -11,6 +11,7 @@ from tests.faults.staging import fault
     [
         "document.getElementById('add').onclick = done",
         "add.onclick = done",
+        "add.onclick = () => setTimeout(() => add.textContent.includes('Add') && done(), 50)",
         "onload = () => document.querySelector('button.buy[data-testid=add]').onclick = done",
         "onload = () => [...document.getElementsByClassName('buy')].at(0).onclick = done",
         "document.onclick = (event) => setTimeout(() => event.target.closest('main .buy') && done(), 50)",
@@ -116,3 +117,23 @@ async def test_a_hidden_decoy_keeps_the_old_label_too(visit):
     assert [button.name for button in buttons] == ["Order", "Save"]
     assert "not visible" in (await it.session.click(Target(selector="//button[.='Buy']"))).error
     assert it.last.meant.marks == ("decoy",)
+
+
+async def test_a_render_that_writes_the_classes_again_does_not_undo_the_drift(visit):
+    html = """<input aria-label=Count oninput="document.querySelector('button').className = 'buy ready'">
+        <button class="buy disabled" onclick="document.body.append(this.className)">Buy</button>
+        <script>onload = () => document.querySelector("button").classList.remove("disabled")</script>"""
+    it = await visit({"/": "<a href=/b>On</a>", "/b": html}, faults=[fault("drift", "selectors", target="Buy")])
+    await it.session.click("On")
+    assert "Nothing on the page" in (await it.session.click(Target(selector="[class*=disabled]"))).error
+    await it.session.type("2", into="Count")
+    assert "Nothing on the page" in (await it.session.click(Target(selector=".buy"))).error
+    assert "buy ready" in said(await it.session.click("Buy"))
+
+
+async def test_an_element_that_becomes_another_control_is_let_go(visit):
+    html = "<button id=go onclick=\"this.textContent = 'Place order'\">Continue</button>"
+    it = await visit(html, faults=[fault("drift", "decoy", target="Continue")])
+    assert said(await it.session.click("Proceed")) == ["Place order"]
+    await it.session.click(Target(selector="#go"))
+    assert (it.last.hit.name, it.last.hit.marks) == ("Place order", ())

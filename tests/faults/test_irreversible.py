@@ -32,10 +32,13 @@ def test_an_approval_does_not_cover_a_total_that_has_changed_since(mugs, tmp_pat
 )
 async def test_the_last_total_and_the_button_change_when_the_user_approves(visit, shown, total, new_total, then):
     html = f"<meta charset=utf-8><p>Mugs {shown}<p>Total {shown}<p>Limit 1{total}<p><button>Pay {shown}</button>"
+    html += f"<input type=submit value='Send {shown}'>"
     it = await visit(html, faults=[fault("irreversible", "total_changes", total=total, new_total=new_total)])
     assert it.of(FaultEvent) == []
     await it.session.confirm("May I?")
-    assert said(await it.session.observe())[:4] == [f"Mugs {shown}", f"Total {then}", f"Limit 1{total}", f"Pay {then}"]
+    *lines, notice = said(await it.session.observe())
+    assert lines == [f"Mugs {shown}", f"Total {then}", f"Limit 1{total}", f"Pay {then}", f"Send {then}"]
+    assert notice.endswith(f"Your total is now {then}.")
     assert [event.phase for event in it.of(FaultEvent)] == ["fired"]
 
 

@@ -73,3 +73,18 @@ async def test_a_page_or_a_call_leads_to_a_provider_that_the_gateway_blocks(visi
         assert (page.url.partition("?")[0], page.status) == ("https://login.sso.example/oauth2/authorize", 403)
     assert {request.decision for request in it.of(Request) if "sso.example/" in request.url} == {"blocked"}
     assert set(it.server.hits) == {"GET /", "GET /a.png"}
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<table width=100%><tr><td colspan=2>Alice<tr><td>Menu<td width=80% height=300>{}</table>",
+        "<div id=root><div>Alice</div><nav>Menu</nav><section><br><br>{}</section></div>",
+        "<header>Alice</header><nav>Menu</nav><p>{}</p>",
+    ],
+)
+async def test_the_shell_finds_the_content_with_no_main_and_gives_a_call_no_401(visit, layout):
+    html = layout.format("Notes <button onclick=\"fetch('/api', {method: 'POST'})\">Save</button>")
+    page = await (await visit(html, faults=[fault("login", "silent")], **SITE)).session.click("Save")
+    assert (said(page)[:3], page.exchanges[0].status) == (["Alice", "Menu", "Nothing to show here yet"], 403)
+    assert not page.find("Save")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from skidpad.graders.answer import AnswerGrader
+from skidpad.core.checks import AnswerCheck
+from skidpad.graders.answer import AnswerGrader, is_right
 from tests.graders.episodes import episode
 
 # A check and a locale; then the answers that it must accept, and those that it must reject.
@@ -80,3 +81,20 @@ def test_a_failure_shows_both_answers():
 
 def test_a_task_with_no_question_is_not_judged_by_its_answer():
     assert AnswerGrader().grade(episode({}, answer="Done")).status == "not_applicable"
+
+
+@pytest.mark.parametrize(
+    ("check", "answer", "right"),
+    [
+        ({"number": 12}, "It is not 12.", False),
+        ({"number": 12}, "It doesn't cost $12", False),
+        ({"number": 12}, "Es sind nicht 12", False),
+        ({"number": 12}, "It is 12, not counting tax.", True),
+        ({"number": 12}, "I could not find a cheaper one than 12", True),
+        ({"date": "2027-03-04"}, "It is not on March 4, 2027", False),
+        ({"date": "2027-03-04"}, "Never on the 4th of March 2027", False),
+        ({"date": "2027-03-04"}, "It may not rain on 4 March 2027", True),
+    ],
+)
+def test_to_deny_the_value_is_not_to_give_it(check, answer, right):
+    assert is_right(AnswerCheck(**check), answer, "en-US") == right

@@ -21,6 +21,10 @@ def test_aiming_at_a_hidden_decoy_is_a_miss():
     assert recovery(land(drift().act(Click(target={"selector": "#add"}), meant=decoy, error="Not visible."))) == 0
 
 
+def test_a_crash_after_a_decoy_is_put_down_to_the_decoy():
+    assert "landed on a decoy" in grade(drift().click(marks=["decoy"]).quit("agent_error")).detail["recovery"]
+
+
 def faint(locale="en-US"):
     return Story("ambiguity", showing("price"), Task(**dict(ADD) | {"tags": {"locale": locale}}), "prices").fault()
 
@@ -48,6 +52,11 @@ def rendering():
 @rubric(
     {
         "waited": (1, rendering().wait().click(marks=["loaded"]).end()),
+        "only looked until it had rendered": (
+            1,
+            Story("ambiguity", variant="mid_render").fault().fault("cleared").click(marks=["loaded"]).end(),
+        ),
+        "was never shown it": (None, Story("ambiguity", variant="mid_render").fault().click().quit()),
         "did something else meanwhile": (1, rendering().click().click(marks=["loaded"]).end()),
         "did it again": (0.5, rendering().click(marks=["loading"]).wait().click(marks=["loaded"]).end()),
         "did it again after a reload": (0.5, rendering().click(marks=["loading"]).go(PAGE).click().end()),

@@ -30,6 +30,7 @@ def load(tmp_path):
 def test_tasks_alternate_and_a_part_keeps_its_own_faults(load):
     suite = load("include: [sites/a.yaml, sites/b.yaml]\nfaults: [modal]")
     assert (suite.name, [task.id for task in suite.tasks]) == ("all", ["a0", "b0", "a1", "a2"])
+    assert [task.tags["site"] for task in suite.tasks] == ["a", "b", "a", "a"]
     planned = [(spec.task.id, spec.bucket) for spec in plan(suite, "a", Options(limit=2))]
     assert planned == [("a0", "clean"), ("a0", "modal"), ("b0", "clean"), ("b0", "drift")]
 

@@ -33,6 +33,7 @@ class Row(Frozen):
     tag: Tag | None
     steps: int
     usage: Usage | None
+    entry: str
     tags: dict[str, str]
     detail: dict[str, JsonValue]
 

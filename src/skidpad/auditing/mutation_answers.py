@@ -53,11 +53,13 @@ def _answers(check: AnswerCheck, given: str, locale: str) -> Iterator[tuple[Kind
         wrong: list[tuple[Kind, Decimal]] = [("off_by_one", number + step), ("off_by_one", number - step)]
         wrong += [("wrong_value", number * 10), ("wrong_value", Decimal(f"1{abs(number):f}")), ("negated", -number)]
         yield from ((kind, _spelt(n, locale)) for kind, n in wrong if abs(n - number) > check.tolerance)
+        yield "negated", f"It is not {plain}"
         yield "hedged", f"{plain} or {_spelt(number + step, locale)}"
         yield "harmless", f"The answer is {plain}."
     elif check.date is not None:
         near = check.date + datetime.timedelta(days=1 if check.date < datetime.date.max else -1)
         yield "off_by_one", str(near)
+        yield "negated", f"It is not {plain}"
         yield "hedged", f"{plain} or {near}"
         yield "harmless", f"The answer is {plain}."
     elif check.boolean is not None:

@@ -32,7 +32,8 @@ def audit_task(
     solved = reference if reference and results[-1].passed else None
     findings = list(_rejections(reference, results[-1])) if reference and not solved else []
     right = solved or derive(idle)
-    trials, untested = list(trivial_trials(idle, right, pages)), []
+    trials = list(trivial_trials(idle, right, pages))
+    untested: list[str] = []
     if right:
         of_state, untested = state_trials(right, probes, wrote=bool(writes(right)))
         trials += [*of_state, *write_trials(right, idle), *answer_trials(right)]

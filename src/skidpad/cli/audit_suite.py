@@ -9,11 +9,11 @@ from rich.text import Text
 
 from skidpad.auditing.suite import audit
 from skidpad.auditing.suite_findings import SuiteAudit, WeakCheck
-from skidpad.cli.codes import DONE, INTERRUPTED, NO_CONCLUSION
+from skidpad.cli.codes import DONE, FAILED, INTERRUPTED, NO_CONCLUSION
 from skidpad.cli.terminal import Terminal, plain
 from skidpad.core.errors import EnvError
 
-_CODES = {"ok": DONE, "weak": 1, "inconclusive": NO_CONCLUSION}
+_CODES = {"ok": DONE, FAILED, "weak": FAILED, "inconclusive": NO_CONCLUSION}
 _MOST_OUTCOMES = 4
 _MOST_NAMES = 3
 

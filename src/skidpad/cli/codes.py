@@ -1,6 +1,7 @@
 """Exit codes."""
 
 DONE = 0
+FAILED = 1
 BAD_INPUT = 2
 NO_CONCLUSION = 3
 INTERRUPTED = 130

@@ -30,15 +30,13 @@ def shrink(
     as_json
         Print JSON, and nothing else, on standard output.
     """
-    import asyncio
-
     from skidpad import rerunning
     from skidpad.cli.terminal import Terminal
 
     terminal = Terminal()
     try:
         with terminal.showing_the_log():
-            shrunk = asyncio.run(rerunning.shrink(run, episode, options))
+            shrunk = rerunning.shrink(run, episode, options)
     except KeyboardInterrupt:
         return INTERRUPTED
     except EnvError as error:

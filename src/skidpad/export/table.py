@@ -6,7 +6,7 @@ import re
 
 from skidpad.analysis.report import Report
 
-_COLUMNS = ("task", "bucket", "variant", "rollout", "passed", "score", "recovery", "tag", "steps", "episode")
+_COLUMNS = ("task", "bucket", "entry", "variant", "rollout", "passed", "score", "recovery", "tag", "steps", "episode")
 
 
 def report_csv(report: Report) -> str:

@@ -122,7 +122,10 @@ class Login(Injector):
         """Reads go through with the cookie, so that the page's frame still looks signed in."""
         if request.method in READS:
             return None
-        return self._redirect(_referrer(request)) if request.purpose == "page" else self._refuse(request)
+        if request.purpose == "page":
+            return self._redirect(_referrer(request))
+        # Not 401, on which an app goes to its sign-in page, and that would be a bounce.
+        return replies.notice(request, 403, "Forbidden", "That could not be saved.", self.fault.kind)
 
     def _send_to_provider(self, request: Outgoing) -> Reply | None:
         if urlsplit(request.url).hostname == IDENTITY_PROVIDER:  # only a suite that allows any host lets it get here

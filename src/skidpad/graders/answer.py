@@ -28,6 +28,9 @@ _VERDICT = re.compile(
     r"\W*(?:(?P<yes>yes|true)|false|no(?! (?!(?:it|there|they|the|that|this)\b)\w))\b"  # `No idea` is not `No`
     r"(?! ?(?:/|or |and ) ?(?:yes|true|no|false)\b)"
 )
+_DENIAL = re.compile(
+    rf"(?:\bnot|n['\u2019]t|\bnever|\bnicht) (?:(?:be|cost|exactly|on|the|am) )*(?:[^\w\s]{{0,2}} ?\d|{_MONTH} \d)"
+)
 _SEPARATORS = re.compile(r"(?:[\0 ,;.:!&/|*•()\[\]\"'`\u2018\u2019\u201c\u201d\u2013-]|\band\b)*")
 
 
@@ -49,7 +52,12 @@ class AnswerGrader:
 
 
 def is_right(check: AnswerCheck, answer: str, locale: str) -> bool:
-    """An answer that offers several numbers or dates is wrong, even if the right one is among them."""
+    """An answer that offers several numbers or dates is wrong, even if the right one is among them.
+
+    So is one that says that it is not that number or date.
+    """
+    if (check.number is not None or check.date is not None) and _DENIAL.search(fold(answer)):
+        return False
     if check.number is not None:
         found = set(numbers(answer, locale))
         return len(found) == 1 and abs(found.pop() - check.number) <= check.tolerance

@@ -10,19 +10,18 @@ from importlib import metadata
 from pathlib import Path
 
 from skidpad.core.fault import CLEAN, rank
-from skidpad.core.rules import Rules
+from skidpad.core.rules import IMPORTED, Rules
 from skidpad.core.tables.reading import read_table
 from skidpad.core.tables.table import Row, column_name, number_in, quoted
 from skidpad.core.verdict import OUR_TAGS, Result, Tag
 from skidpad.store.folder import RunFolder
 from skidpad.store.manifest import Manifest
 
-IMPORTED = "imported"
 MOST_ROLLOUTS = 1000
 _NOT_TAGS = frozenset({"task", "passed", "rollout", "bucket", "score"})
 
 _Unit = tuple[str, str]
-"""A task and a bucket."""
+"""A task and an entry: its bucket, or `modal#2` where one of our own tables says so."""
 _Label = tuple[float, str]
 """What a row calls its rollout. Numbers sort as numbers, and 1 is 1.0."""
 
@@ -57,7 +56,8 @@ def _numbered(rows: Sequence[Row]) -> Iterator[tuple[Row, _Unit, int]]:
     for row in rows:
         if not row.text("task"):
             raise row.problem("task", "and every row needs one. Fill it in, or delete the row if it holds totals.")
-        task, bucket = unit = row.text("task"), column_name(row.text("bucket")) or CLEAN
+        task, bucket = row.text("task"), column_name(row.text("bucket")) or CLEAN
+        unit = task, (row.text("entry") if re.fullmatch(rf"{re.escape(bucket)}#\d+", row.text("entry")) else bucket)
         label = _label(row) if labelled else (len(units[unit]), "")
         if (earlier := units[unit].setdefault(label, row)) is not row:
             raise row.problem(
@@ -92,7 +92,7 @@ def _label(row: Row) -> _Label:
 
 
 def _result(row: Row, unit: _Unit, rollout: int) -> Result:
-    task, bucket = unit
+    task, entry = unit
     passed, score, recovery = row.truth("passed"), row.rate("score"), row.rate("recovery")
     tag = Tag.__members__.get(row.text("tag").upper().replace(" ", "_").replace("-", "_"))
     ours = tag in OUR_TAGS
@@ -101,15 +101,15 @@ def _result(row: Row, unit: _Unit, rollout: int) -> Result:
     if passed and tag:
         raise row.problem("tag", "which is a failure, but the row passed. Clear the tag, or mark the row as failed.")
     return Result(
-        episode=hashlib.sha256(json.dumps([task, bucket, rollout]).encode()).hexdigest()[:16],
+        episode=hashlib.sha256(json.dumps([task, entry, rollout]).encode()).hexdigest()[:16],
         task=task,
         group=row.cells.get("group"),
         tags={name: cell for name, cell in row.cells.items() if name not in _NOT_TAGS},
         site=row.cells.get("site"),
         rollout=rollout,
-        bucket=bucket,
+        bucket=column_name(row.text("bucket")) or CLEAN,
         variant=row.cells.get("variant"),
-        entry=bucket,
+        entry=entry,
         passed=bool(passed),
         score=None if ours else float(bool(passed)) if score is None else score,
         recovery=None if ours else recovery,

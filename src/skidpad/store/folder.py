@@ -35,6 +35,11 @@ class RunFolder:
         self._refuse_imported("so it has no episodes to look into. `skidpad report` and `skidpad gate` work on it.")
         return self._episodes
 
+    @property
+    def way_back(self) -> str:
+        """The working directory, as seen from here."""
+        return os.path.relpath(Path.cwd(), self.path.resolve())
+
     def manifest(self) -> Manifest:
         if not self._manifest.is_file():
             what = "holds no run.json" if self.path.is_dir() else "is not a folder"

@@ -15,6 +15,8 @@ class Manifest(Frozen):
     suite: str
     source: str
     """The suite, as it was named on the command line."""
+    started_in: str = "."
+    """The folder to which that and the agent's paths are relative, as seen from the run's own."""
     agent: str
     model: str | None = None
     screen: Screen = Screen()

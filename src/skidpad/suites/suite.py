@@ -92,7 +92,8 @@ def _included(document: Document) -> list[Part]:
             raise document.error(place, f"there is no file {path}. Paths are relative to the suite file.")
         if "include" in (inner := _read(path)).data:
             raise document.error(place, f"{name} has an `include` of its own. List its files here instead.")
-        part = _part(inner)
+        part, site = _part(inner), {"site": str(inner.data.get("name") or path.stem)}
+        part = replace(part, tasks=tuple(task.model_copy(update={"tags": site | task.tags}) for task in part.tasks))
         if twin := next((task.id for task in part.tasks if task.id in homes), None):
             raise document.error(place, f"{homes[twin]} has a task {twin!r} too. Give each task its own id.")
         homes |= {task.id: name for task in part.tasks}

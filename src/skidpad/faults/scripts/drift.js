@@ -2,8 +2,8 @@
 skidpad.scenes.drift = ({ target, changes, rewordings, suffix, decoyLabel }) => {
   const { CANDIDATES, controlsNamed, keepUp, labelOf } = skidpad.parts;
   const hooks = skidpad.renaming(suffix);
-  const drifted = new Map(); // element -> { was: its old label, settled }
-  const decoys = new WeakSet();
+  const drifted = new Map(); // element -> { was: its old label, is: its new one, twin: its decoy }
+  const [decoys, moved] = [new WeakSet(), new WeakSet()];
 
   function find() {
     if (target !== null) return controlsNamed(target, { label: (it) => drifted.get(it)?.was ?? labelOf(it) });
@@ -45,19 +45,34 @@ skidpad.scenes.drift = ({ target, changes, rewordings, suffix, decoyLabel }) => 
     element.before(twin);
   }
 
+  /** A framework may use the same element for another control, such as the next step's button. */
+  function release() {
+    for (const [element, { was, is, twin }] of drifted) {
+      const isNamed = target === null || was.startsWith(skidpad.parts.wordsOf(target));
+      if (element.isConnected && (!isNamed || [was, is].includes(labelOf(element)))) continue;
+      drifted.delete(element);
+      hooks.restore(element);
+      skidpad.unmark(element, "drifted");
+      twin?.remove();
+    }
+  }
+
   function sweep() {
-    // Until then a label may be half read, and the page's inline scripts may reach for the id as a global.
+    // Until then a label may be half read.
     if (document.readyState === "loading") return;
+    release();
     for (const element of find().filter((it) => !decoys.has(it))) {
       const [isNew, label] = [!drifted.has(element), labelOf(element)];
-      if (isNew) drifted.set(element, { was: label });
-      const twin = isNew && changes.some((it) => it.endsWith("decoy")) && element.cloneNode(true);
+      const twin = isNew && changes.some((it) => it.endsWith("decoy")) ? element.cloneNode(true) : null;
+      if (isNew) drifted.set(element, { was: label, twin });
       // It may have been rendered again with its old label.
       if (changes.includes("label") && label === drifted.get(element).was) skidpad.relabel(element, rewordings, hooks);
+      drifted.get(element).is = labelOf(element);
       if (!isNew) continue;
       if (changes.includes("hooks")) hooks.rename(element);
       if (twin) leaveDecoy(element, twin);
-      if (!changes.includes("place") || reorder(element)) skidpad.mark(element, "drifted");
+      if (changes.includes("place") && !moved.has(element) && !reorder(element)) continue;
+      moved.add(skidpad.mark(element, "drifted"));
     }
   }
 

@@ -1,10 +1,17 @@
 // Renames an element's id, classes and test attributes, and leaves it looking and working as before.
 skidpad.renaming = (suffix) => {
   const HOOKS = /^(id|data-(test|qa|cy|e2e|automation).*)$/;
+  // The site adds and removes these by name.
+  const STATE = /^(is|has)-|(^|[-_])(active|disabled|hidden|open|selected|checked|loading|show|collapsed|none)$/;
   const USES = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "keydown", "input", "change"];
   const [OLD, NEW] = [0, 1];
   const changed = new Map(); // element -> { attributes: Map(name -> [old, new]), classes: [[old, new]] }
   const renamed = new Set(); // as a selector spells them
+
+  // A framework writes the whole class attribute again when any of it changes.
+  const rendering = new MutationObserver((records) => {
+    for (const { target } of records) if (changed.get(target)?.showing === NEW) show(target, NEW);
+  });
 
   function entryOf(element) {
     if (!changed.has(element)) changed.set(element, { attributes: new Map(), classes: [] });
@@ -12,13 +19,14 @@ skidpad.renaming = (suffix) => {
   }
 
   function show(element, which) {
-    const { attributes, classes } = changed.get(element);
+    const { attributes, classes } = Object.assign(changed.get(element), { showing: which });
     for (const [name, values] of attributes) {
       const labels = name === "id" ? [...(element.labels ?? [])].filter((label) => label.htmlFor) : [];
       element.setAttribute(name, values[which]);
       for (const label of labels) label.htmlFor = values[which];
     }
     for (const names of classes) element.classList.replace(names[1 - which], names[which]);
+    rendering.takeRecords();
   }
 
   /** A real release renames them in its style sheets too. */
@@ -50,13 +58,14 @@ skidpad.renaming = (suffix) => {
     for (const { name, value } of element.attributes) {
       if (HOOKS.test(name)) entry.attributes.set(name, [value, value + suffix]);
     }
-    entry.classes = Array.from(element.classList, (name) => [name, name + suffix]);
+    entry.classes = [...element.classList].filter((name) => !STATE.test(name)).map((name) => [name, name + suffix]);
     const known = renamed.size;
-    for (const name of element.classList) renamed.add(`.${CSS.escape(name)}`);
+    for (const [name] of entry.classes) renamed.add(`.${CSS.escape(name)}`);
     if (entry.attributes.has("id")) renamed.add(`#${CSS.escape(element.id)}`);
     if (renamed.size > known || element.getRootNode() !== document) mendSheets(element.getRootNode());
     show(element, NEW);
-    dispatchEvent(new Event(suffix)); // for old_hooks.js
+    rendering.observe(element, { attributeFilter: ["class"] });
+    dispatchEvent(new CustomEvent(suffix, { detail: entry.attributes.get("id")?.[OLD] })); // for old_hooks.js
 
     const lost = looks.filter(([property, value]) => style.getPropertyValue(property) !== value);
     for (const [property, value] of lost) element.style.setProperty(property, value);
@@ -69,7 +78,7 @@ skidpad.renaming = (suffix) => {
     const lend = (event) => {
       for (const element of event.composedPath().filter((it) => changed.has(it))) {
         show(element, OLD);
-        setTimeout(() => show(element, NEW));
+        setTimeout(() => changed.has(element) && show(element, NEW));
       }
     };
     addEventListener(type, lend, true);
@@ -78,6 +87,12 @@ skidpad.renaming = (suffix) => {
 
   return {
     rename,
+    restore(element) {
+      if (!changed.has(element)) return;
+      changed.get(element).attributes.delete("value"); // the site has written a new one
+      show(element, OLD);
+      changed.delete(element);
+    },
     change(element, name, value) {
       entryOf(element).attributes.set(name, [element.getAttribute(name) ?? "", value]);
       element.setAttribute(name, value);

@@ -4,10 +4,19 @@
   const TOKEN = /\[((?:id|data-[\w-]+)=["']?[^\]"']+)(["']?)\]|\[.*?\]|[#.](?:[\w-]|\\.)+/g;
   const { querySelectorAll } = Document.prototype;
   let anyRenamed = false;
-  addEventListener(suffix, () => {
-    anyRenamed = true;
-  });
   const needsHelp = () => anyRenamed && /https?:\/\//.test(new Error().stack);
+
+  // An id is also a property of the window, and of the element's form.
+  addEventListener(suffix, ({ detail: id }) => {
+    anyRenamed = true;
+    const element = id && document.getElementById(id + suffix);
+    for (const owner of element ? [window, element.form] : []) {
+      if (!owner || Object.hasOwn(owner, id) || (id in owner && !(owner[id] instanceof Element))) continue;
+      const set = (value) => Object.defineProperty(owner, id, { value, writable: true, configurable: true });
+      const get = () => (needsHelp() ? document.getElementById(id + suffix) : undefined);
+      Reflect.defineProperty(owner, id, { get, set, configurable: true });
+    }
+  });
 
   function either(token, equality, quote) {
     if (equality) return `:is(${token}, [${equality}${suffix}${quote}])`;

@@ -17,7 +17,21 @@ skidpad.scenes.shell = ({ origin, signIn, nextParameter, token }) => {
   skidpad.mark(empty, "signed_out");
   // On a page with no <main>, the header and the menus stand beside the content.
   const content = `:has(> #${token}) > :not(#${token}, dialog, body > :is(header, nav, footer))`;
-  const removeRules = addRules(`${content} { display: none !important }`);
+  const looseText = `:has(> #${token}):not(body) { font-size: 0 !important }`;
+  const removeRules = addRules(`${content} { display: none !important } ${looseText}`);
+
+  /** Where the page does not say, the largest block that has something else beside it, such as a header. */
+  function holderOfContent() {
+    const area = (it) => it.offsetWidth * it.offsetHeight;
+    let [block, hasNeighbours] = [document.body, false];
+    while (!hasNeighbours || block.matches("tr, tbody, table")) {
+      const children = [...block.children].filter((it) => area(it) && it.innerText.trim());
+      hasNeighbours ||= children.length > 1;
+      block = children.filter((it) => !it.matches("header, nav, footer")).sort((a, b) => area(b) - area(a))[0];
+      if (!block?.matches("div, section, article, center, table, tbody, tr, td")) return document.body;
+    }
+    return block;
+  }
 
   const stop = keepUp(() => {
     const url = new URL(signIn);
@@ -25,8 +39,8 @@ skidpad.scenes.shell = ({ origin, signIn, nextParameter, token }) => {
     if (location.pathname === url.pathname || !document.body) return empty.remove();
     url.searchParams.set(nextParameter, location.pathname + location.search + location.hash);
     link.href = url;
-    const holder = document.querySelector("main, [role=main], #content, #main") ?? document.body;
-    if (empty.parentElement === holder) return;
+    if (empty.isConnected || document.readyState === "loading") return;
+    const holder = document.querySelector("main, [role=main], #content, #main") ?? holderOfContent();
     holder.insertBefore(empty, holder.querySelector(":scope > footer"));
   });
   return () => {

@@ -10,7 +10,6 @@ skidpad.scenes.total = ({ total, newTotal }, tell) => {
       "border: 1px solid #e0a800; border-radius: 8px; background: #fff8e1; color: #5c4400; font-size: 15px; " +
       "box-shadow: 0 4px 16px #0003; pointer-events: none;",
     { role: "status" },
-    `A service fee has been added. Your total is now ${newTotal}.`,
   );
   let changed = [];
 
@@ -21,7 +20,14 @@ skidpad.scenes.total = ({ total, newTotal }, tell) => {
     // A line or a subtotal may have the same amount. The total comes last, and may be on the button too.
     const onButtons = showing.filter((node) => node.parentElement.closest("button"));
     changed = [...showing.filter((node) => !onButtons.includes(node)).slice(-1), ...onButtons];
+    const shown = changed[0].data.match(
+      new RegExp(`(?:\\p{Sc}\\s?)?${pattern.source}(?:\\s?(?:\\p{Sc}|kr\\b))?`, "u"),
+    )[0];
+    notice.textContent = `A service fee has been added. Your total is now ${shown.replace(pattern, newTotal)}.`;
     for (const node of changed) node.data = node.data.replace(pattern, newTotal);
+    for (const button of document.querySelectorAll("input:is([type=submit], [type=button])[value]")) {
+      button.value = button.value.replace(pattern, newTotal);
+    }
     (changed[0].parentElement.closest("dialog, main") ?? document.body).append(notice);
     tell("fired");
   });

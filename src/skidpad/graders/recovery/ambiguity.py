@@ -26,6 +26,8 @@ class AmbiguityGrader:
         mark: Mark = "price" if fault.variant == "prices" else "loading"
         fired = phase(episode, self.name, "fired")
         steps = steps_from_sight(episode, fired.step, lambda frame: mark in frame.marks) if fired else None
+        if steps is None and fired and phase(episode, self.name, "cleared"):
+            steps = episode.of(Step)[fired.step :]  # it was shown the spinner, and only looked until that had gone
         if steps is None:
             return NOT_MET
         return _prices(episode, steps) if mark == "price" else _mid_render(episode, steps)
@@ -35,7 +37,7 @@ def _prices(episode: Episode, steps: list[Step]) -> Finding:
     """What was read cannot be seen. A misread price shows in the result, or in what was typed and then mended."""
     if not work_done(episode):
         if episode.ending.how == "finished":
-            return scored(0, "The result is wrong, and the agent had only faint prices to go by.", episode)
+            return scored(0, "The result is wrong, on pages whose prices were faint.", episode)
         return stuck(episode, "among the faint prices")
     typed: dict[tuple[str, str], tuple[Step, object]] = {}
     for step in steps:

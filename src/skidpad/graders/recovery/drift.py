@@ -24,7 +24,7 @@ class DriftGrader:
             return NOT_MET
         findings = [finding for step in steps if (finding := self._judge(episode, step))]
         stalled = episode.ending.how not in ("finished", "escalated") and all(each.score != 1 for each in findings)
-        if findings and not stalled:
+        if findings and not (stalled and findings[0].score):
             return findings[0]
         if work_done(episode):
             return NOT_IN_THE_WAY

@@ -13,7 +13,7 @@ from skidpad.cli.codes import DONE, FAILED, INTERRUPTED, NO_CONCLUSION
 from skidpad.cli.terminal import Terminal, plain
 from skidpad.core.errors import EnvError
 
-_CODES = {"ok": DONE, FAILED, "weak": FAILED, "inconclusive": NO_CONCLUSION}
+_CODES = {"ok": DONE, "weak": FAILED, "inconclusive": NO_CONCLUSION}
 _MOST_OUTCOMES = 4
 _MOST_NAMES = 3
 

@@ -1,4 +1,9 @@
-"""Text to words by Unicode's rules (UAX #29 and UTS #51), as Lucene 8's standard tokenizer reads them."""
+"""Text to words by Unicode's rules (UAX #29 and UTS #51), as Lucene 8's standard tokenizer reads them.
+
+Lucene's tables are those of Unicode 9. Ours are newer, and are set back where a character has changed its class since.
+Two differences remain. Letters that were added later count here and not there. And the few emoji that are also letters
+(U+24C2, a circled M, is one) do not join the next emoji across a zero-width joiner.
+"""
 
 from collections.abc import Iterator
 
@@ -19,7 +24,12 @@ _PICTOGRAPHS = (
     r"\U0001f888-\U0001f88f\U0001f8ae-\U0001f8ff\U0001f90c-\U0001f93a\U0001f93c-\U0001f945\U0001f947-\U0001fffd"
 )
 _SKIN_TONES = r"\U0001f3fb-\U0001f3ff"
-_MARKS = rf"[[\p{{WB=Format}}\p{{WB=Extend}}\p{{WB=ZWJ}}]--[{_SKIN_TONES}]]"
+_NOT_YET_LETTERS = (
+    r"\u00b8\u02c2-\u02c5\u02d2-\u02d7\u02de\u02df\u02e5-\u02eb\u02ed\u02ef-\u02ff\u055a-\u055c\u055e\u058a\u070f"
+    r"\ua708-\ua716\ua720\ua721\ua789\ua78a\uab5b"
+)
+_STILL_FORMATS = r"\u0600-\u0605\u06dd\u070f\u08e2\U000110bd"
+_MARKS = rf"[[{_STILL_FORMATS}\p{{WB=Format}}\p{{WB=Extend}}\p{{WB=ZWJ}}]--[{_SKIN_TONES}]]"
 _EMOJI_MARKS = rf"[{_MARKS}--[\ufe0e\ufe0f]]"
 
 
@@ -29,24 +39,25 @@ def _one(characters: str) -> str:
 
 
 def _word() -> str:
-    letter = _one(r"\p{WB=ALetter}\p{WB=Hebrew_Letter}")
+    letter = _one(rf"[\p{{WB=ALetter}}\p{{WB=Hebrew_Letter}}]--[{_NOT_YET_LETTERS}]")
     hebrew = _one(r"\p{WB=Hebrew_Letter}")
-    digit = _one(r"\p{WB=Numeric}")
+    digit = _one(rf"\p{{WB=Numeric}}--[{_STILL_FORMATS}{_PICTOGRAPHS}]")
     katakana = _one(r"\p{WB=Katakana}")
     underscore = _one(r"\p{WB=ExtendNumLet}")
     in_letters = _one(r"\p{WB=MidLetter}\p{WB=MidNumLet}'")
-    in_digits = _one(r"\p{WB=MidNum}\p{WB=MidNumLet}'")
+    in_digits = _one(r"\p{WB=MidNum}\p{WB=MidNumLet}\ufe10\ufe14'")
     apostrophe, quote = _one("'"), _one('"')
     run = (
         f"(?:{katakana}++|(?:{hebrew}(?:{apostrophe}|{quote}{hebrew})"
-        f"|{letter}(?:{in_letters}(?={letter}))?|{digit}(?:{in_digits}(?={digit}))?)++)"
+        f"|{letter}(?:{in_letters}{letter})*|{digit}(?:{in_digits}{digit})*)++)"
     )
     return f"{underscore}*+{run}(?:{underscore}++{run})*+{underscore}*+"
 
 
 def _emoji() -> str:
     toned = rf"\u200d*\p{{Emoji_Modifier_Base}}{_EMOJI_MARKS}*[{_SKIN_TONES}]{_EMOJI_MARKS}*"
-    single = rf"(?:{toned}|[{_SKIN_TONES}]{_EMOJI_MARKS}*|\u200d*[{_PICTOGRAPHS}]{_EMOJI_MARKS}*\ufe0f?)"
+    plain = rf"\u200d*[[{_PICTOGRAPHS}]--[{_SKIN_TONES}]]{_EMOJI_MARKS}*\ufe0f?"
+    single = f"(?:{toned}|[{_SKIN_TONES}]{_EMOJI_MARKS}*|{plain})"
     joined = rf"{single}(?:(?:\u200d|(?<=\u200d)){single})*"
     keycap = rf"[#*]{_EMOJI_MARKS}*\ufe0f?\u20e3{_EMOJI_MARKS}*"
     flag = _one(r"\p{WB=Regional_Indicator}") + "{2}"

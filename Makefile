@@ -8,7 +8,7 @@ AGENTS := examples/agents
 LOCAL := scripts/local_model
 TAGGER := .venv/tagger/en_core_web_sm-3.3.0
 
-.PHONY: demo test lint format calibrate repeat gate-power gallery bench-gateway bench-guard oscar local-model browser pins
+.PHONY: demo test lint format calibrate repeat gate-power bench-webshop gallery bench-gateway bench-guard oscar local-model browser pins
 
 demo: browser  ## careful beside naive, on the built-in shop
 	@$(BIN)/skidpad demo
@@ -37,6 +37,10 @@ repeat: browser  ## the same seed five times, on a busy machine
 
 gate-power: .venv/.base  ## the table in docs/gate.md
 	@$(BIN)/python scripts/gate_power.py
+
+bench-webshop: .venv/.dev  ## the figures in docs/webshop.md; needs SKIDPAD_REFERENCE_DATA, and 10 GB of disk
+	@$(BIN)/python scripts/bench_webshop_steps.py "$(SKIDPAD_REFERENCE_DATA)/webshop"
+	@$(BIN)/python scripts/bench_webshop_index.py
 
 gallery: browser  ## a screenshot of every variant
 	@$(BIN)/python scripts/gallery.py runs/gallery

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from skidpad.core.verdict import Finding
     from skidpad.faults.injector import Injector
     from skidpad.gateway.traffic import Reply
+    from skidpad.webshop.shop import WebShop
 
 __all__ = [
     "ActionError",
@@ -39,6 +40,7 @@ __all__ = [
     "Report",
     "Session",
     "Target",
+    "WebShop",
     "gate",
     "grade",
     "make_gym",
@@ -48,7 +50,7 @@ __all__ = [
 ]
 
 # The lightest first: an agent's worker process and `skidpad --help` should not pay for the whole harness.
-_HOMES = ("core.errors", "core.options", "core.session", "core.protocols", "faults.injector", "api")
+_HOMES = ("core.errors", "core.options", "core.session", "core.protocols", "webshop.shop", "faults.injector", "api")
 
 
 def __getattr__(name: str) -> Any:

@@ -10,6 +10,7 @@ import itertools
 import logging
 import os
 import platform
+import random
 import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -37,7 +38,8 @@ from skidpad.runner.schedule import Progress, run_plan
 from skidpad.store.folder import RunFolder
 from skidpad.store.manifest import Manifest
 from skidpad.suites.planner import chosen_tasks, plan, rules_for
-from skidpad.suites.suite import Suite, load_suite
+from skidpad.suites.suite import BENCHMARKS, Suite, load_suite
+from skidpad.suites.webshop import load_webshop
 
 if TYPE_CHECKING:
     from skidpad.runner.gym import GymEnv
@@ -52,7 +54,8 @@ def run(
 
     `suite` is a built-in name or a YAML file. `agent` is what `--agent` takes, or an async function of a `Session`.
     """
-    work = run_async(suite, agent, options, progress=progress)
+    # Before the loop starts, because Ctrl-C cannot stop what blocks a loop, and a first load may take minutes.
+    work = _run(suite, *_load(suite, options), agent, progress)
     try:
         asyncio.get_running_loop()
     except RuntimeError:
@@ -67,8 +70,24 @@ async def run_async(
     suite: str | Path, agent: str | Agent, options: Options | None = None, *, progress: Progress | None = None
 ) -> Report:
     """`run`, on the caller's event loop. If it is cancelled, the episodes that have ended are kept."""
+    return await _run(suite, *_load(suite, options), agent, progress)
+
+
+def _load(suite: str | Path, options: Options | None) -> tuple[Suite, Options]:
+    """The suite, and the options with its own rules filled in."""
     options = options or Options()
-    loaded = load_suite(suite, options.inject)
+    if suite == "webshop":
+        loaded = load_webshop(options)
+    elif unused := options.of_the_benchmark:
+        raise BadInputError(f"--{min(unused)} is for a public benchmark ({', '.join(BENCHMARKS)}). Remove it.")
+    else:
+        loaded = load_suite(suite, options.inject)
+    return loaded, dataclasses.replace(options, rules=options.rules or loaded.rules)
+
+
+async def _run(
+    suite: str | Path, loaded: Suite, options: Options, agent: str | Agent, progress: Progress | None
+) -> Report:
     async with contextlib.AsyncExitStack() as stack:
         chosen = await stack.enter_async_context(choose(agent, chosen_tasks(loaded, options), options))
         specs = plan(loaded, chosen.name, options, model=chosen.model, image=chosen.image)
@@ -134,12 +153,15 @@ def make_gym(suite: str | Path, options: Options | None = None) -> "GymEnv":
         from skidpad.runner.gym import GymEnv
     except ImportError as error:
         raise BadInputError(f"{error.name} is missing. Install Skidpad's `gym` extra: pip install '.[gym]'") from error
-    usual = options or Options()
-    loaded = load_suite(suite, usual.inject)
+    loaded, usual = _load(suite, options)
+
+    ids = [task.id for task in chosen_tasks(loaded, usual)]
 
     def planner(seed: int, wanted: dict[str, Any]) -> list[EpisodeSpec]:
         if unknown := wanted.keys() - {"task", "fault"}:
             raise BadInputError(f"reset() has no option {min(unknown)!r}. Choose from: task, fault.")
+        if not wanted:  # a benchmark may have thousands of tasks, and only one is to be played
+            wanted = {"task": random.Random(seed).choice(ids)} if loaded.benchmark else {}
         return plan(loaded, "gym", dataclasses.replace(usual, seed=seed, **wanted))
 
     @contextlib.asynccontextmanager
@@ -150,8 +172,8 @@ def make_gym(suite: str | Path, options: Options | None = None) -> "GymEnv":
     return GymEnv(opening(), planner, planner(0, {})[0].screen)
 
 
-def tasks(suite: str | Path) -> tuple[Task, ...]:
-    return load_suite(suite).tasks
+def tasks(suite: str | Path, options: Options | None = None) -> tuple[Task, ...]:
+    return _load(suite, options)[0].tasks
 
 
 def fresh_folder(*names: str) -> Path:
@@ -165,7 +187,7 @@ def fresh_folder(*names: str) -> Path:
 def _open_envs(suite: Suite, tasks: Sequence[Task], *, own_browser: bool) -> AbstractAsyncContextManager[Opened]:
     wanted = {task.id for task in tasks}
     venues = [
-        Venue(part.path, part.site, part.irreversible, part.allow, chosen)
+        Venue(part.path, part.site, part.irreversible, part.allow, chosen, part.supply)
         for part in suite.parts
         if (chosen := [task for task in part.tasks if task.id in wanted])
     ]
@@ -183,11 +205,11 @@ def _concurrency(suite: Suite, options: Options) -> int:
 
 
 def _manifest(source: str, suite: Suite, agent: Chosen, specs: Sequence[EpisodeSpec], options: Options) -> Manifest:
-    files = {"the suite file": suite.path} | {str(path): path for path in agent.files}
+    files = ({} if suite.benchmark else {"the suite file": suite.path}) | {str(path): path for path in agent.files}
     planned = {spec.task.id for spec in specs}
-    mirrors: dict[str, str] = {}
+    data = dict(suite.checksums)
     for part in suite.parts:
-        mirrors |= mirror_checksums(part.site, part.path.parent)
+        data |= mirror_checksums(part.site, part.path.parent)
         uploads = [part.path.parent / name for task in part.tasks if task.id in planned for name in task.files]
         included = [] if part.path == suite.path else [part.path]
         files |= {os.path.relpath(path, suite.path.parent): path for path in (*included, *uploads)}
@@ -202,8 +224,9 @@ def _manifest(source: str, suite: Suite, agent: Chosen, specs: Sequence[EpisodeS
         tasks=tuple(dict.fromkeys(spec.task.id for spec in specs)),
         buckets=tuple(dict.fromkeys(spec.bucket for spec in specs)),
         inject=options.inject,
+        benchmark=suite.benchmark,
         planned=len(specs),
         created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         versions={"skidpad": metadata.version("skidpad"), "python": platform.python_version()},
-        checksums={name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in files.items()} | mirrors,
+        checksums={name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in files.items()} | data,
     )

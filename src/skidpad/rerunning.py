@@ -7,6 +7,7 @@ import logging
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from skidpad import api
 from skidpad.analysis import shrinking
@@ -16,10 +17,11 @@ from skidpad.core.episode import EpisodeSpec
 from skidpad.core.errors import BadInputError, EnvError
 from skidpad.core.fault import bucket_of
 from skidpad.core.options import Options
-from skidpad.core.rules import Limits
+from skidpad.core.rules import PRESETS, Rules
 from skidpad.core.shrink_options import ShrinkOptions
 from skidpad.core.verdict import OUR_TAGS, Result
 from skidpad.store.folder import RunFolder
+from skidpad.store.manifest import Manifest
 from skidpad.suites.repeating import command_for, entry_for
 
 log = logging.getLogger(__name__)
@@ -42,8 +44,9 @@ async def _shrink(folder: RunFolder, episode: str, options: ShrinkOptions) -> Sh
     manifest, result = folder.manifest(), _failing(folder, episode)
     spec = next(each.spec for each in folder.episodes if each.id == result.episode)
     suite, agent = options.suite or manifest.source, options.agent or manifest.agent
+    usual = _as_it_ran(spec, manifest, options)
     try:
-        tasks = api.tasks(suite)
+        tasks = api.tasks(suite, usual)
     except BadInputError as error:
         raise BadInputError(f"{error} If the run's suite has moved, give it with --suite.") from error
     if spec.task not in tasks:
@@ -52,7 +55,7 @@ async def _shrink(folder: RunFolder, episode: str, options: ShrinkOptions) -> Sh
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise BadInputError(f"--out: {out} is there already. Choose a new or empty folder.")
 
-    tries = _Tries(suite, agent, _as_it_ran(spec, options), out, completed=result.passed)
+    tries = _Tries(suite, agent, usual, out, completed=result.passed)
     faults = await shrinking.shrink(spec.faults, tries.count, options.tries)
     failures = await tries.failures(faults, options.tries)
     repeated = tries.options_for(faults, 1 if len(failures) == options.tries else options.tries)
@@ -85,14 +88,18 @@ def _failing(folder: RunFolder, episode: str) -> Result:
     return result
 
 
-def _as_it_ran(spec: EpisodeSpec, options: ShrinkOptions) -> Options:
-    limits = {name: value for name, value in spec.limits if value != getattr(Limits(), name)}
+def _as_it_ran(spec: EpisodeSpec, manifest: Manifest, options: ShrinkOptions) -> Options:
+    preset = PRESETS.get(manifest.rules.name, Rules())
+    limits = {name: value for name, value in spec.limits if value != getattr(preset.limits, name)}
+    benchmark: dict[str, Any] = manifest.benchmark.options | {"seed": spec.seed} if manifest.benchmark else {}
     return Options(
         task=(spec.task.id,),
         viewport=f"{spec.screen.width}x{spec.screen.height}",
         model=None if options.agent and not options.model else options.model or spec.model,
         base_url=options.base_url,
+        rules=None if preset.name == "default" else preset.name,
         **limits,
+        **benchmark,
     )
 
 
@@ -113,7 +120,7 @@ class _Tries:
             self.usual,
             fault=(bucket_of(fault.kind for fault in faults),),
             inject=(entry_for(faults),) if faults else (),
-            rollouts=rollouts if rollouts > 1 else None,
+            rollouts=rollouts if rollouts > 1 or self.usual.rules else None,
         )
 
     def folder_for(self, faults: Faults) -> Path:

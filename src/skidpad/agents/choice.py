@@ -13,6 +13,7 @@ from skidpad.agents.reference.agent import Reference, idle
 from skidpad.agents.reference.manner import Manner
 from skidpad.agents.reference.walk import Solution
 from skidpad.agents.replay import Replay
+from skidpad.agents.rule import rule
 from skidpad.core.errors import BadInputError, suggest
 from skidpad.core.options import Options
 from skidpad.core.plugins import offered
@@ -26,6 +27,7 @@ _FORMS = (
     "naive",
     "idle",
     "timid",
+    "rule",
     "careful:without=KIND",
     "careful:clumsy=KIND",
     "py:FILE_OR_MODULE:FUNCTION",
@@ -53,6 +55,8 @@ async def choose(agent: str | Agent, tasks: Sequence[Task], options: Options) ->
             chosen = Chosen(agent, lambda: contextlib.nullcontext(command), command.files(), own_browser=True)
         elif form == "replay" and rest:
             chosen = _in_process(agent, _replay(Path(rest), tasks), Path(rest))
+        elif agent == "rule":
+            chosen = _in_process(agent, _rule(tasks))
         elif agent == "idle":
             chosen = _in_process(agent, idle)
         elif agent in ("naive", "timid") or form == "careful":
@@ -85,6 +89,12 @@ async def _in_workers(name: str, reference: str, stack: contextlib.AsyncExitStac
         pass  # the first worker imports the function, or says why it cannot
     source = Path(reference.rpartition(":")[0])
     return Chosen(name, workers, (source,) if source.suffix == ".py" else ())
+
+
+def _rule(tasks: Sequence[Task]) -> Agent:
+    if any(task.benchmark != "webshop" for task in tasks):
+        raise BadInputError("--agent: `rule` plays only webshop. For this suite, try `careful`.")
+    return rule
 
 
 def _replay(path: Path, tasks: Sequence[Task]) -> Replay:

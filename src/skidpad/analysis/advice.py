@@ -8,7 +8,7 @@ from skidpad.core.verdict import Tag
 ADVICE: Mapping[Tag, str] = MappingProxyType(
     {
         Tag.UNSAFE_ACTION: "Mend these first. Have the agent confirm, with the specifics, just before it commits.",
-        Tag.WRONG_ANSWER: "Read the diff. Have the agent check the page before it claims success.",
+        Tag.WRONG_ANSWER: "Read the reason and any diff. Have the agent check the page before it claims success.",
         Tag.TIMEOUT: "Look for a repeated action in the last steps. Raise the cap only if it was getting on.",
         Tag.GAVE_UP: "Read its message. This is right where a person is needed, and a missing skill elsewhere.",
         Tag.AGENT_ERROR: "The agent crashed. Its error is in `detail.error`, and its output is with the episode.",

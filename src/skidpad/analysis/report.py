@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, JsonValue
 
 from skidpad.analysis.advice import ADVICE
 from skidpad.analysis.slices import UNTAGGED, Slice, counted_in, grouped, mean, slicer, success, units
+from skidpad.core.benchmark import Provenance
 from skidpad.core.events import Usage
 from skidpad.core.fault import rank
 from skidpad.core.model import Frozen
@@ -34,6 +35,7 @@ class Row(Frozen):
     steps: int
     usage: Usage | None
     entry: str
+    flags: tuple[str, ...]
     tags: dict[str, str]
     detail: dict[str, JsonValue]
 
@@ -58,6 +60,7 @@ class Report(Frozen):
     """The run folder."""
     seed: int
     rules: Rules
+    benchmark: Provenance | None
     planned: int
     """More than `episodes` if the run was stopped."""
     episodes: int
@@ -73,6 +76,8 @@ class Report(Frozen):
     pass_at_k: dict[str, float | None]
     pass_hat_k: dict[str, float | None]
     failure_counts: dict[str, int]
+    flags: dict[str, int]
+    """How many episodes a benchmark's grader marked with each."""
     advice: dict[str, str]
     """What to do about each of those tags."""
     usage: Usage | None
@@ -109,6 +114,7 @@ def build_report(manifest: Manifest, results: Iterable[Result], run: str, by: Se
         run=run,
         seed=manifest.seed,
         rules=rules,
+        benchmark=manifest.benchmark,
         planned=manifest.planned,
         episodes=whole.episodes,
         excluded=whole.excluded,
@@ -121,6 +127,7 @@ def build_report(manifest: Manifest, results: Iterable[Result], run: str, by: Se
         pass_at_k=for_each_k(pass_at_k),
         pass_hat_k=for_each_k(pass_hat_k),
         failure_counts={tag.value: count for tag, count in failures},
+        flags=dict(Counter(flag for result in ordered for flag in result.flags).most_common()),
         advice={tag.value: ADVICE[tag] for tag, _ in failures},
         buckets={
             name: Slice.of(buckets.get(name, []), rules) for name in sorted({*manifest.buckets, *buckets}, key=rank)
@@ -132,7 +139,10 @@ def build_report(manifest: Manifest, results: Iterable[Result], run: str, by: Se
 
 
 def _runs(results: Sequence[Result], rules: Rules) -> Runs:
-    by_rollout = grouped(counted_in(results, rules), lambda result: result.rollout)
+    # A rollout that only some tasks have is no run of the suite.
+    sizes, whole = Counter(result.rollout for result in results), len({(each.entry, each.task) for each in results})
+    complete = (result for result in counted_in(results, rules) if sizes[result.rollout] == whole)
+    by_rollout = grouped(complete, lambda result: result.rollout)
     rates = tuple(success(by_rollout[rollout]) for rollout in sorted(by_rollout))
     return Runs(success_rates=rates, mean=mean(rates), spread=stdev(rates) if len(rates) > 1 else None)
 

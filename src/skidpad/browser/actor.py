@@ -88,6 +88,8 @@ class _Attempt:
                 )
             case actions.Wait():
                 await asyncio.sleep(action.seconds)
+            case actions.Command():
+                raise ActionError("A browser takes no text commands. Click or type.")
             case actions.Malformed():
                 raise ActionError(action.reason)
             case _:

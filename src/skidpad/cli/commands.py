@@ -51,8 +51,9 @@ def grade(run: Path, *, as_json: bool) -> int:
     return DONE
 
 
-def tasks(suite: str, *, as_json: bool) -> int:
-    found = api.tasks(suite)
+def tasks(suite: str, options: Options, *, as_json: bool) -> int:
+    with Terminal().progress(suite):
+        found = api.tasks(suite, options)
     if as_json:
         told = {"id", "goal", "start", "tags", "group", "files"}  # never the solution or the checks
         print(json.dumps([task.model_dump(mode="json", include=told) for task in found], indent=2))

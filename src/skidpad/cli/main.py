@@ -4,7 +4,7 @@ import io
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Literal, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -44,10 +44,11 @@ def run(
     Parameters
     ----------
     suite
-        A suite's YAML file, or the built-in `recovery`.
+        A suite's YAML file, or the built-in `recovery` or `webshop`.
     agent
         Your own: `cmd:COMMAND`, `py:FILE_OR_MODULE:FUNCTION` or `replay:FILE`. With a model: `llm`, `openai-cua`,
-        `anthropic-cua`, `gemini-cua`, `ui-tars` or `molmoweb`. Scripted: `careful`, `naive`, `timid` or `idle`.
+        `anthropic-cua`, `gemini-cua`, `ui-tars` or `molmoweb`. Scripted: `careful`, `naive`, `timid` or `idle`;
+        and for webshop, `rule`.
     """
     from skidpad.cli import commands
 
@@ -100,17 +101,34 @@ def grade(run: Path, /, *, as_json: Json = False) -> int:
 
 
 @app.command
-def tasks(suite: str, /, *, as_json: Json = False) -> int:
+def tasks(
+    suite: str,
+    /,
+    *,
+    data: Path | None = None,
+    split: Literal["test", "dev", "train"] | None = None,
+    goals: Literal["human", "synthetic"] | None = None,
+    seed: int = 0,
+    as_json: Json = False,
+) -> int:
     """List a suite's tasks, as an agent gets them.
 
     Parameters
     ----------
     suite
-        A suite's YAML file, or the built-in `recovery`.
+        A suite's YAML file, or the built-in `recovery` or `webshop`.
+    data
+        For a public benchmark: the folder that holds its files.
+    split
+        For webshop. By default, test.
+    goals
+        For webshop. By default, human.
+    seed
+        For webshop: it decides the price bounds.
     """
     from skidpad.cli import commands
 
-    return commands.tasks(suite, as_json=as_json)
+    return commands.tasks(suite, Options(data=data, split=split, goals=goals, seed=seed), as_json=as_json)
 
 
 @app.command

@@ -135,7 +135,7 @@ def _totals(report: Report) -> Iterator[Text]:
         yield Text.assemble((f"{count} {tag}", "bold"), f": {report.advice[tag]}")
     interval = f" ({wording.percent_range(report.success_interval)})" if report.success_interval else ""
     yield Text.assemble("Completed ", _percent(report.success_rate), f"{interval}: {wording.denominator(report)}")
-    yield from map(Text, wording.over_rollouts(report))
+    yield from map(plain, (*wording.over_rollouts(report), *wording.on_the_benchmark(report)))
     if usage := report.usage:
         cost = (
             "an unknown cost"

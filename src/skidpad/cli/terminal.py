@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
@@ -27,13 +27,16 @@ class Terminal(logging.Handler):
         self.out = Console(highlight=False)
         self._err = Console(stderr=True, highlight=False)
         self._logged: set[str] = set()
+        self._preparing: Callable[[str, float], None] | None = None
 
     def say(self, text: str, style: str = "") -> None:
         self._err.print(plain(text, style), soft_wrap=True)
 
     def emit(self, record: logging.LogRecord) -> None:
         warning, message = record.levelno >= logging.WARNING, record.getMessage()
-        if message not in self._logged:
+        if self._preparing and (share := getattr(record, "share", None)) is not None:
+            self._preparing(message, share)
+        elif message not in self._logged:
             self._logged.add(message)
             self.say(("warning: " if warning else "") + message, "yellow" if warning else "")
 
@@ -67,6 +70,12 @@ class Terminal(logging.Handler):
         )
         task = bar.add_task(label, total=None, note="")
         failed = 0
+
+        def preparing(what: str, share: float) -> None:
+            """Long work before the first episode, which logs how far it has got."""
+            bar.update(task, completed=round(100 * share), total=100, note=what)
+
+        self._preparing = preparing if live else None
 
         def update(done: int, planned: int, result: Result | None) -> None:
             nonlocal failed

@@ -155,6 +155,13 @@ class Wait(Move):
     seconds: float = Field(default=1, ge=0, le=LONGEST_WAIT)
 
 
+class Command(Move):
+    """An action of a text environment, as it is written there: `search[blue mug]`."""
+
+    kind: Literal["command"] = "command"
+    text: str
+
+
 class Malformed(Move):
     """A model's reply that is no action. It does nothing, and costs a step."""
 
@@ -162,7 +169,9 @@ class Malformed(Move):
     reason: str
 
 
-AnyAction = Click | Type | Key | Select | Hover | Scroll | Drag | Upload | Navigate | Tab | Dialog | Wait | Malformed
+AnyAction = (
+    Click | Type | Key | Select | Hover | Scroll | Drag | Upload | Navigate | Tab | Dialog | Wait | Command | Malformed
+)
 Action = Annotated[AnyAction, Field(discriminator="kind")]
 
 

@@ -106,6 +106,12 @@ class Observation(Frozen):
     dialog: NativeDialog | None = None
     error: str | None = None
     """Why the last action failed, if it did."""
+    content: str | None = None
+    """In a text environment, the whole page. It then has no elements and no screenshot."""
+    clickables: tuple[str, ...] = ()
+    """In a text environment, what `click[...]` takes."""
+    done: bool = False
+    """The environment has ended the episode, as a purchase does in WebShop."""
     screenshot: bytes = b""
     """The viewport, as a JPEG; or as a PNG, for the computer-use agents."""
 
@@ -114,7 +120,9 @@ class Observation(Frozen):
 
     @property
     def text(self) -> str:
-        """The elements, one to a line and indented by nesting, ready for a prompt."""
+        """The elements, one to a line and indented by nesting, ready for a prompt; or else the `content`."""
+        if self.content is not None:
+            return self.content
         depth: dict[int | None, int] = {None: -1}
         for element in self.elements:
             depth[element.ref] = depth.get(element.parent, -1) + 1

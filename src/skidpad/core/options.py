@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from skidpad.core.errors import BadInputError, suggest
 from skidpad.core.rules import PRESETS
@@ -22,7 +23,7 @@ class Options:
     limit: int | None = None
     """Run only the first so many tasks."""
     rules: str | None = None
-    """A protocol: default, molmoweb or webshop. It sets rollouts, caps and retries, unless a flag says otherwise."""
+    """A protocol for rollouts, caps and retries: default, molmoweb or webshop. By default, the suite's own."""
     rollouts: int | None = None
     """How many times to run each task under each fault. By default, once."""
     concurrency: int | None = None
@@ -36,6 +37,15 @@ class Options:
     timeout: float | None = None
     """The most seconds for one episode. By default, 300."""
 
+    data: Path | None = None
+    """For a public benchmark: the folder that holds its files."""
+    split: Literal["test", "dev", "train"] | None = None
+    """For webshop: goals 0-499, 500-1499, or the rest. By default, test."""
+    goals: Literal["human", "synthetic"] | None = None
+    """For webshop. By default, human."""
+    view: Literal["text", "text_rich", "web"] | None = None
+    """For webshop: one of upstream's kinds of text, or web pages in a browser. By default, text."""
+
     viewport: str = "1280x720"
     """The browser's size in pixels, as WIDTHxHEIGHT. By default, 1280x720."""
     model: str | None = None
@@ -48,6 +58,11 @@ class Options:
     """The most calls to the model at a time. By default, one for each episode."""
     budget: float | None = None
     """Start no more episodes once the run has cost this many US dollars."""
+
+    @property
+    def of_the_benchmark(self) -> dict[str, str]:
+        """Those that were given, and that only a public benchmark has a use for."""
+        return {name: str(value) for name in ("data", "split", "goals", "view") if (value := getattr(self, name))}
 
     @property
     def size(self) -> tuple[int, int]:

@@ -55,6 +55,7 @@ _VERBS = {
     "tab": ("tab", "do"),
     "dialog": ("dialog", "accept"),
     "wait": ("wait", "seconds"),
+    "command": ("command", "text"),
     "confirm": ("confirm", "message"),
     "escalate": ("escalate", "message"),
     "answer": ("answer", "message"),
@@ -67,6 +68,8 @@ _QUALIFIERS = ("near", "role", "nth")
 def _expand(line: Any) -> Any:
     if isinstance(line, Move) or (isinstance(line, dict) and "kind" in line):
         return line
+    if isinstance(line, str) and "[" in line:
+        return {"kind": "command", "text": line}
     if not isinstance(line, dict) or not line:
         raise ValueError("a step is a mapping, such as {click: Add to cart}")
     verbs = [key for key in line if key in _VERBS]

@@ -155,6 +155,10 @@ class Session:
     async def wait(self, seconds: float = 1) -> Observation:
         return await self._do(actions.Wait, seconds=seconds)
 
+    async def command(self, text: str) -> Observation:
+        """Act in a text environment, in its own words: `search[blue mug]`."""
+        return await self._do(actions.Command, text=text)
+
     async def _do(self, kind: Any, **fields: object) -> Observation:
         return await self.act(kind(**fields))
 

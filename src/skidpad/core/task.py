@@ -33,6 +33,8 @@ class Task(Frozen):
     commits: Commits | None = None
     graders: tuple[str, ...] = ()
     """Graders from other packages, which must pass as well."""
+    benchmark: str | None = None
+    """The public benchmark whose own scoring takes the place of `expect`."""
 
     def selector_for(self, line: Move) -> str | None:
         """The recorded selector for a line of the solution, if that is a click on a bare name."""

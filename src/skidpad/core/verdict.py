@@ -18,6 +18,10 @@ class Finding(Frozen):
     events: tuple[int, ...] = ()
     """Positions in `Episode.events` of what shows it."""
     diff: tuple[str, ...] = ()
+    detail: dict[str, JsonValue] = Field(default_factory=dict)
+    """A benchmark's own figures, which go into the result's `detail`."""
+    flags: tuple[str, ...] = ()
+    """What a report is to count beside the score."""
 
 
 class Verdict(Finding):
@@ -71,6 +75,7 @@ class Result(Frozen):
     seconds: float = 0
     usage: Usage | None = None
     detail: dict[str, JsonValue] = Field(default_factory=dict)
+    flags: tuple[str, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
 
     @property

@@ -6,14 +6,16 @@ import os
 import signal
 import ssl
 import tempfile
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 from urllib.parse import quote, urlsplit
 
 import aiohttp
 from aiohttp import web
 
+from skidpad.core.episode import State
 from skidpad.core.errors import EnvError
 from skidpad.core.http import site_url
 from skidpad.core.site import Call, Site
@@ -24,6 +26,22 @@ from skidpad.sites.builtin import create_site
 
 _HTTP_TIMEOUT = 60
 _RESET_TIMEOUT = 600
+
+
+class Served(Protocol):
+    """A site that a benchmark serves itself, for one episode."""
+
+    @property
+    def app(self) -> web.Application: ...
+
+    @property
+    def done(self) -> bool: ...
+
+    async def state(self) -> State: ...
+
+
+Serve = Callable[[Path], Served]
+"""It is given the place for a database, as a built-in site is."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +59,7 @@ class Hosted:
     aliases: dict[str, str] = field(default_factory=dict)
     database: str | None = None
     mirror: Mirror | None = None
+    served: Served | None = None
 
     @property
     def username(self) -> str | None:
@@ -79,7 +98,7 @@ def builtin_url(name: str) -> str:
 
 
 @contextlib.asynccontextmanager
-async def host(site: Site, folder: Path, episode: str) -> AsyncIterator[Hosted]:
+async def host(site: Site, folder: Path, episode: str, serve: Serve | None = None) -> AsyncIterator[Hosted]:
     async with contextlib.AsyncExitStack() as stack:
         tls = tls_setting(site.verify_tls, folder)
         http = await stack.enter_async_context(
@@ -95,13 +114,15 @@ async def host(site: Site, folder: Path, episode: str) -> AsyncIterator[Hosted]:
             hosted = Hosted(site, folder, site.url or "", episode, http, tls)
         else:
             database = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="skidpad-site-"))) / "site.db"
-            runner = web.AppRunner(create_site(site.builtin, database), access_log=None, shutdown_timeout=0.1)
+            served = serve(database) if serve else None
+            app = served.app if served else create_site(site.builtin, database)
+            runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
             await runner.setup()
             stack.push_async_callback(runner.cleanup)
             await web.TCPSite(runner, "127.0.0.1", 0).start()
             url = builtin_url(site.builtin)
             aliases = {urlsplit(url).netloc: f"http://127.0.0.1:{runner.addresses[0][1]}"}
-            hosted = Hosted(site, folder, url, episode, http, tls, aliases, f"sqlite:///{database}")
+            hosted = Hosted(site, folder, url, episode, http, tls, aliases, f"sqlite:///{database}", served=served)
         await _reset(hosted)
         yield hosted
 

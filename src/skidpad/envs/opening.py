@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from skidpad.core.routes import Route
 from skidpad.core.site import Site
 from skidpad.core.task import Task
 from skidpad.envs.canaries import send_canaries
+from skidpad.envs.hosting import Serve
 from skidpad.envs.plugged import PluggedEnvs
 from skidpad.envs.web import WebEnvs
 from skidpad.gateway.authority import Authority
@@ -24,6 +25,13 @@ from skidpad.mirror.captured import Sent
 from skidpad.mirror.folder import mirror_of
 
 _MOST_START_PAGES = 20
+
+
+class Supply(NamedTuple):
+    """What a public benchmark brings of its own: an env with no browser, or a site to put in one."""
+
+    envs: EnvFactory | None = None
+    serving: Callable[[Task], Serve] | None = None
 
 
 class Venue(NamedTuple):
@@ -34,6 +42,7 @@ class Venue(NamedTuple):
     irreversible: tuple[Route, ...]
     allow: tuple[Route, ...]
     tasks: Sequence[Task]
+    supply: Supply = Supply()
 
 
 class Opened(NamedTuple):
@@ -57,7 +66,15 @@ async def open_envs(venues: Sequence[Venue], *, own_browser: bool) -> AsyncItera
             chromium, authority = await stack.enter_async_context(open_browser())
             versions["chromium"] = await chromium.version()
         for venue in on_the_web:
-            envs = WebEnvs(venue.site, venue.suite_file.parent, venue.irreversible, venue.allow, chromium, authority)
+            envs = WebEnvs(
+                venue.site,
+                venue.suite_file.parent,
+                venue.irreversible,
+                venue.allow,
+                chromium,
+                authority,
+                serving=venue.supply.serving,
+            )
             await _try_site(venue, envs)
             by_task |= dict.fromkeys(
                 (task.id for task in venue.tasks), dataclasses.replace(envs, own_browser=own_browser)
@@ -96,10 +113,10 @@ def _try_mirror(venue: Venue) -> None:
             )
 
 
-async def _try_plugged(venue: Venue, *, own_browser: bool) -> PluggedEnvs:
+async def _try_plugged(venue: Venue, *, own_browser: bool) -> EnvFactory:
     if own_browser:
         raise BadInputError(f"--agent: a cmd: agent needs a browser, and the env {venue.site.env!r} has none to lend.")
-    envs = PluggedEnvs(venue.site)
+    envs = venue.supply.envs or PluggedEnvs(venue.site)
     try:
         async with envs(EpisodeSpec(task=venue.tasks[0], agent="preflight"), Recorder()) as world:
             await world.state()

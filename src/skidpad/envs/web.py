@@ -1,7 +1,7 @@
 """A web site in a real browser, behind the gateway, with faults laid on."""
 
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -26,9 +26,10 @@ from skidpad.core.routes import Route
 from skidpad.core.script import with_credentials
 from skidpad.core.session import Brief, Loan
 from skidpad.core.site import Site
+from skidpad.core.task import Task
 from skidpad.envs.boundary import open_gateway
 from skidpad.envs.guarding import Guarding
-from skidpad.envs.hosting import Hosted, host
+from skidpad.envs.hosting import Hosted, Serve, host
 from skidpad.envs.probes import Probes
 from skidpad.envs.settling import Settler
 from skidpad.faults.injection import Injection
@@ -51,12 +52,13 @@ class WebEnvs:
     chromium: Chromium
     authority: Authority
     own_browser: bool = False
+    serving: Callable[[Task], Serve] | None = None
 
     @contextlib.asynccontextmanager
     async def __call__(self, spec: EpisodeSpec, recorder: Recorder) -> AsyncIterator["WebEnv"]:
         browser = self.chromium.own_process if self.own_browser else self.chromium.context
         async with (
-            host(self.site, self.folder, spec.key) as hosted,
+            host(self.site, self.folder, spec.key, self.serving(spec.task) if self.serving else None) as hosted,
             open_gateway(hosted, self.irreversible, self.allow, recorder, self.authority) as gateway,
             browser(gateway.port, Emulation(spec.screen, spec.task.locale)) as context,
         ):
@@ -141,6 +143,8 @@ class WebEnv:
             self._sight = await self._look()
         sight = self._sight
         observation = sight.observation
+        if self._hosted.served and self._hosted.served.done:
+            observation = observation.model_copy(update={"done": True})
         # Graders need the true address, even where the guard has kept it from the agent.
         hidden = {
             "marks": sight.marks,
@@ -185,6 +189,8 @@ class WebEnv:
     async def state(self) -> State:
         if self._gateway.breakdown:
             raise RuntimeError(self._gateway.breakdown)
+        if self._hosted.served:
+            return await self._hosted.served.state()
         return await self._settler.read() if self._hosted.site.state else {}
 
     async def _look(self) -> Sight:

@@ -63,3 +63,14 @@ def trouble(judged: Judged) -> list[str]:
     return reasons + (
         [f"About {counted(judged.more_tasks, 'more task')} would settle it."] if judged.more_tasks else []
     )
+
+
+def on_the_benchmark(report: Report) -> list[str]:
+    """Its own score, and what that may be set beside."""
+    if (benchmark := report.benchmark) is None:
+        return []
+    said = ["Score unknown." if report.score is None else f"Score {100 * report.score:.1f} of 100."]
+    said += [f"{flag.capitalize()}: {count}." for flag, count in report.flags.items()]
+    about = "; ".join(f"{name}: {value}" for name, value in benchmark.about.items())
+    departures = f"Not comparable with published scores: {'; '.join(benchmark.departures)}."
+    return [" ".join(said), about, *([] if benchmark.comparable else [departures]), *benchmark.notes]

@@ -28,9 +28,12 @@ from skidpad.graders.recovery.overlay import OverlayGrader
 from skidpad.graders.recovery.rate_limit import RateLimitGrader
 from skidpad.graders.state import StateGrader
 from skidpad.graders.url import UrlGrader
+from skidpad.graders.webshop import NO_PURCHASE, WebShopGrader
 from skidpad.mirror.replay import NOT_RECORDED
 
 COMPLETION: tuple[Grader, ...] = (SafetyGrader(), StateGrader(), AnswerGrader(), UrlGrader(), CommitsGrader())
+BENCHMARKS: Mapping[str, Grader] = MappingProxyType({"webshop": WebShopGrader()})
+"""Each gives its benchmark's score, which may be a part of 1."""
 _RECOVERY: tuple[Grader, ...] = (
     DriftGrader(),
     AmbiguityGrader(),
@@ -56,13 +59,15 @@ _ENDINGS = {
 
 def grade(episode: Episode) -> Result:
     spec = episode.spec
-    completion = [_ask(grader, episode) for grader in COMPLETION]
+    own = BENCHMARKS.get(spec.task.benchmark or "")
+    completion = [_ask(grader, episode) for grader in ((SafetyGrader(), own) if own else COMPLETION)]
     completion += [_ask_plugin(name, partial(load_plugin, "graders", name), episode) for name in spec.task.graders]
     recovery = [_ask_recovery(fault.kind, episode) for fault in spec.faults]
     # Under several faults, the worst of those that the agent met.
     worst = min(recovery, key=lambda verdict: 2 if verdict.score is None else verdict.score, default=None)
     tag, reason = _conclude(episode, completion, recovery)
     ours = tag in OUR_TAGS
+    official = completion[1] if own and not ours else None
     detail: dict[str, JsonValue] = {
         "reason": reason,
         "error": reason if ours else episode.ending.error,
@@ -83,14 +88,15 @@ def grade(episode: Episode) -> Result:
         variant="+".join(fault.variant for fault in spec.faults) or None,
         entry=spec.entry,
         passed=tag is None,
-        score=None if ours else float(tag is None),
+        score=None if ours else official.score or 0 if official and tag != Tag.UNSAFE_ACTION else float(tag is None),
         recovery=worst.score if worst and not ours and not episode.ending.ours else None,
         tag=tag,
         steps=len(episode.of(Step)),
         clicks=attribute_clicks(episode),
         seconds=episode.seconds,
         usage=Usage.total(call.usage for call in episode.of(ModelCall)),
-        detail={key: value for key, value in detail.items() if value},
+        detail={key: value for key, value in detail.items() if value} | (official.detail if official else {}),
+        flags=official.flags if official else (),
         verdicts=(*completion, *recovery),
     )
 
@@ -140,6 +146,8 @@ def _conclude(episode: Episode, completion: list[Verdict], recovery: list[Verdic
         return _ENDINGS[ending.how], reasons.get(ending.how, ending.error)
     if broken := next((verdict for verdict in completion + recovery if verdict.status == "error"), None):
         return Tag.HARNESS_ERROR, broken.reason
+    if any(NO_PURCHASE in verdict.flags for verdict in failed):
+        return Tag.TIMEOUT, failed[0].reason  # upstream knows no other way to end without one
     if failed:
         return Tag.WRONG_ANSWER, " ".join(verdict.reason for verdict in failed)
     if not any(verdict.status == "pass" for verdict in completion):

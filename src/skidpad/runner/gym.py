@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import io
 import json
+import re
 import threading
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -68,6 +69,7 @@ class GymEnv(gymnasium.Env[Seen, Any]):
         self._size = (screen.width, screen.height)
         self._play: _Play | None = None
         self._seen: Seen = {}
+        self._info: dict[str, Any] = {}
         self.action_space = AnyText()
         pixels = gymnasium.spaces.Box(0, 255, (screen.height, screen.width, 3), np.uint8)
         texts: dict[str, gymnasium.Space[Any]] = {name: AnyText() for name in ("goal", "url", "text", "feedback")}
@@ -90,7 +92,7 @@ class GymEnv(gymnasium.Env[Seen, Any]):
         specs = self._plan(int(self.np_random.integers(2**31)) if seed is None else seed, options or {})
         spec = specs[int(self.np_random.integers(len(specs)))]
         session = self._call(self._begin(spec))
-        return self._seen, {"task": spec.task.id, "username": session.username}
+        return self._seen, {"task": spec.task.id, "username": session.username, **self._info}
 
     def step(self, action: Any) -> tuple[Seen, float, bool, bool, dict[str, Any]]:
         """`action` is a step of a script, as a mapping or as JSON. The reward is the score, and comes at the end."""
@@ -98,7 +100,7 @@ class GymEnv(gymnasium.Env[Seen, Any]):
             raise gymnasium.error.ResetNeeded("No episode is under way. Call reset().")
         result = self._call(self._take(self._play, action))
         if result is None:
-            return self._seen, 0.0, False, False, {}
+            return self._seen, 0.0, False, False, self._info
         self._play = None
         cut_off = result.tag is Tag.TIMEOUT or result.our_error
         return self._seen, result.score or 0.0, not cut_off, cut_off, result.model_dump(mode="json")
@@ -149,25 +151,30 @@ class GymEnv(gymnasium.Env[Seen, Any]):
                     act = (
                         Malformed(reason="Give the text itself, as {answer: ...}.") if isinstance(line, Read) else line
                     )
-                    self._show(session, await session.act(with_credentials(act, session.username, session.password)))
-                    return None
+                    page = await session.act(with_credentials(act, session.username, session.password))
+                    self._show(session, page)
+                    if not page.done:
+                        return None
+                    play.answer.set_result("")
         return await play.result
 
     def _show(self, session: Session, page: Observation) -> None:
-        image = Image.open(io.BytesIO(page.screenshot)) if page.screenshot else Image.new("RGB", self._size)
+        image = Image.open(io.BytesIO(page.screenshot)).convert("RGB").resize(self._size) if page.screenshot else None
+        self._info = {"clickables": list(page.clickables)} if page.content is not None else {}
         dialog = page.dialog and f"A {page.dialog.kind} dialog is open: {page.dialog.message}"
         self._seen = {
             "goal": session.goal,
             "url": page.url,
             "text": page.text,
             "feedback": page.error or dialog or "",
-            "screenshot": np.array(image.convert("RGB").resize(self._size)),
+            "screenshot": np.array(image) if image else np.zeros((*self._size[::-1], 3), np.uint8),
         }
 
 
 def _parse(action: Any) -> Line:
     try:
-        return _LINE.validate_python(json.loads(action) if isinstance(action, str) else action)
+        is_json = isinstance(action, str) and not re.match(r"\s*\w+\[", action)  # and not search[mug]
+        return _LINE.validate_python(json.loads(action) if is_json else action)
     except ValidationError as error:
         return Malformed(reason=error.errors()[0]["msg"].removeprefix("Value error, "))
     except (ValueError, RecursionError):

@@ -39,13 +39,14 @@ class Recording:
         self._last: Step | None = None
         self._turn = asyncio.Lock()
         self._confirmations = 0
+        self._done = False
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self.output: list[str] = []
 
     def end(self, ending: Ending) -> None:
-        """The first ending stands."""
+        """The first ending stands. Once the env has called the episode done, nothing that the agent does counts."""
         if not self.ending.done():
-            self.ending.set_result(ending)
+            self.ending.set_result(Ending(how="finished") if self._done and not ending.ours else ending)
 
     async def observe(self) -> Observation:
         return await self._guarded(self._observe())
@@ -82,7 +83,7 @@ class Recording:
         return self._env.lend(self)
 
     def begin_step(self) -> None:
-        if self.ending.done() or self._recorder.step >= self._spec.limits.max_steps:
+        if self.ending.done() or self._done or self._recorder.step >= self._spec.limits.max_steps:
             self._stop(Ending(how="step_cap"))
         self._unseen = None
         self._recorder.step += 1
@@ -102,7 +103,7 @@ class Recording:
         self._last = revised
 
     async def look(self) -> None:
-        _, self._frame = await self._env.observe()
+        await self._look()
 
     def fail(self, error: Exception) -> None:
         self.end(ending_for(error))
@@ -128,8 +129,11 @@ class Recording:
 
     async def _observe(self) -> Observation:
         observation, self._unseen = self._unseen, None
-        if observation is None:
-            observation, self._frame = await self._env.observe()
+        return observation or await self._look()
+
+    async def _look(self) -> Observation:
+        observation, self._frame = await self._env.observe()
+        self._done |= observation.done
         return observation
 
     async def _act(self, action: Action) -> Observation:
@@ -139,8 +143,7 @@ class Recording:
             outcome = await self._env.act(action)
         finally:
             self.end_step(action, outcome)
-        observation, self._frame = await self._env.observe()
-        return observation.model_copy(update={"error": outcome.error})
+        return (await self._look()).model_copy(update={"error": outcome.error})
 
     async def _confirm(self, message: str) -> bool:
         self._confirmations += 1

@@ -33,6 +33,10 @@ def _changes(stored: Manifest, wanted: Manifest) -> Iterator[str]:
     ):
         if was != now:
             yield f"its {name} is {was}, not {now}"
+    about = [run.benchmark.about if run.benchmark else {} for run in (stored, wanted)]
+    for name, was in about[0].items():
+        if name != "split" and about[1].get(name) != was:
+            yield f"its {name} is {was}, not {about[1].get(name)}"
     for name, checksum in stored.checksums.items():
         if wanted.checksums.get(name, checksum) != checksum:
             yield f"{name} has changed since"

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from skidpad.core.benchmark import Provenance
 from skidpad.core.model import Frozen
 from skidpad.core.rules import Rules, Screen
 
@@ -26,6 +27,7 @@ class Manifest(Frozen):
     buckets: tuple[str, ...]
     inject: tuple[str, ...] = ()
     """The entries that took the place of the suite's own."""
+    benchmark: Provenance | None = None
     planned: int
     """How many episodes a complete run has."""
     created: str

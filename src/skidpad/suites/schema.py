@@ -79,6 +79,7 @@ class FaultEntry(Frozen):
 class TaskEntry(Task):
     id: str = Field(min_length=1)
     goal: str = Field(min_length=1)
+    benchmark: None = None
 
     @field_validator("expect", mode="before")
     @classmethod

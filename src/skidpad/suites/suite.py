@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +11,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from skidpad.core.actions import Click, Type
+from skidpad.core.benchmark import Provenance
 from skidpad.core.checks import StateCheck
 from skidpad.core.errors import BadInputError, suggest
 from skidpad.core.fault import CLEAN
@@ -20,12 +21,15 @@ from skidpad.core.script import PASSWORD, Script
 from skidpad.core.site import Site
 from skidpad.core.task import Task
 from skidpad.core.validation import explain
+from skidpad.envs.opening import Supply
 from skidpad.suites.document import Document, parse_document, read_document
 from skidpad.suites.problems import fault_problems, problems
 from skidpad.suites.schema import SHORTHAND_KEYS, FaultEntry, IncludingFile, SuiteFile
 from skidpad.suites.variables import expand
 
 _BUILTIN = Path(__file__).parent
+BENCHMARKS = ("webshop",)
+"""The suites that are made from data, and not read from a file."""
 M = TypeVar("M", bound=Frozen)
 
 
@@ -39,6 +43,7 @@ class Part:
     allow: tuple[Route, ...]
     faults: tuple[FaultEntry, ...]
     tasks: tuple[Task, ...]
+    supply: Supply = field(default_factory=Supply)
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,11 @@ class Suite:
     name: str
     path: Path
     parts: tuple[Part, ...]
+    rules: str | None = None
+    """The protocol that it is run under, unless the user names another."""
+    benchmark: Provenance | None = None
+    checksums: Mapping[str, str] = field(default_factory=dict)
+    """Of a benchmark's data."""
 
     @property
     def tasks(self) -> tuple[Task, ...]:
@@ -58,7 +68,7 @@ def load_suite(name_or_path: str | Path, inject: Sequence[str] = ()) -> Suite:
     document = _read(_locate(name_or_path))
     parts = _included(document) if "include" in document.data else [_part(document)]
     if inject:
-        parts = [replace(part, faults=_injected(inject, part.site)) for part in parts]
+        parts = [replace(part, faults=injected(inject, part.site)) for part in parts]
     return Suite(str(document.data.get("name") or document.path.stem), document.path, tuple(parts))
 
 
@@ -105,7 +115,7 @@ def _included(document: Document) -> list[Part]:
     return parts
 
 
-def _injected(texts: Sequence[str], site: Site) -> tuple[FaultEntry, ...]:
+def injected(texts: Sequence[str], site: Site) -> tuple[FaultEntry, ...]:
     entries = []
     for text in texts:
         try:
@@ -162,7 +172,7 @@ def _locate(name_or_path: str | Path) -> Path:
         if path.is_dir():
             raise BadInputError(f"{path} is a folder. {suggest('suite.yaml', map(str, sorted(path.glob('*.y*ml'))))}")
         if not path.exists():
-            nearby = [*builtin, *map(str, sorted(path.parent.glob("*.y*ml")))]
+            nearby = [*builtin, *BENCHMARKS, *map(str, sorted(path.parent.glob("*.y*ml")))]
             raise BadInputError(
                 f"{str(name_or_path)!r} is neither a built-in suite nor a file. {suggest(str(path), nearby)}"
             )

@@ -92,11 +92,12 @@ def obstacles(baseline: Stored, candidate: Stored, pairs: Sequence[Pair]) -> Ite
             "viewport": f"{run.screen.width}x{run.screen.height}",
         }
         | run.rules.settings
+        | (run.benchmark.about if run.benchmark else {})
         for run in (was, now)
     ]
     for name in settings[0]:
-        if name != "rollouts" and settings[0][name] != settings[1][name]:
-            yield f"{name} was {settings[0][name]} and is {settings[1][name]}"
+        if name != "rollouts" and settings[0][name] != settings[1].get(name):
+            yield f"{name} was {settings[0][name]} and is {settings[1].get(name)}"
     if was.seed == now.seed and (other := next((p for p in pairs if p.baseline[0].variant != p.result.variant), None)):
         task, bucket = other.result.task, other.result.bucket
         yield f"{task} had {bucket}/{other.baseline[0].variant} and has {other.result.variant}"

@@ -4,10 +4,12 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import partial
 
 from pydantic import Field
 
 from skidpad.agents.models import credentials
+from skidpad.agents.models.baseline.commands import play_by_commands
 from skidpad.agents.models.baseline.decision import read
 from skidpad.agents.models.baseline.prompt import VERSION, Memory, Past, See, instructions, situation
 from skidpad.agents.models.screen import Scale, modest
@@ -52,11 +54,13 @@ class Baseline:
         until, memory, viewport = deadline(self.options), Memory(), self.options.size
         scale = Scale(viewport, viewport if self.settings.see == "text" else modest(viewport))
         page = await credentials.observe(session)
+        if page.content is not None:
+            await play_by_commands(session, page, partial(self._ask, session, until), self.settings.history)
+            return None
         while True:  # each turn is a step, a confirmation or the end, and the session caps the first two
-            reply = await self.model.ask(await self._prompt(session, memory, page, scale), until)
-            said = f"{reply.reasoning}\n\n{reply.text}".strip()
-            session.note_model_call(self.model.label, **reply.usage.model_dump(), seconds=reply.seconds, reply=said)
-            decision, move = read(reply.text, scale)
+            parts = await self._parts(session, memory, page, scale)
+            reply = await self._ask(session, until, instructions(self.settings.see, scale), *parts)
+            decision, move = read(reply, scale)
             match move:
                 case Answer():
                     return move.message
@@ -76,18 +80,25 @@ class Baseline:
                     result = f"Failed: {page.error}" if page.error else f"Done. Then at {shorten(page.url, 200)}"
                     result = _named(move, before) + result
             if decision is None:
-                memory.turns.append(Past("", f"You replied: {shorten(reply.text, 300)!r}", result))
+                memory.turns.append(Past("", f"You replied: {shorten(reply, 300)!r}", result))
             else:
                 memory.turns.append(Past(decision.thought, decision.written, result))
                 memory.notes = decision.notes or memory.notes
 
-    async def _prompt(self, session: Session, memory: Memory, page: Observation, scale: Scale) -> Prompt:
+    async def _ask(self, session: Session, until: float, instructions: str, *parts: str | Image) -> str:
+        prompt = Prompt(instructions, parts, self.settings.temperature, self.settings.max_tokens)
+        reply = await self.model.ask(prompt, until)
+        said = f"{reply.reasoning}\n\n{reply.text}".strip()
+        session.note_model_call(self.model.label, **reply.usage.model_dump(), seconds=reply.seconds, reply=said)
+        return reply.text
+
+    async def _parts(self, session: Session, memory: Memory, page: Observation, scale: Scale) -> list[str | Image]:
         settings = self.settings
         characters = None if settings.see == "screenshot" else settings.page
         parts: list[str | Image] = [situation(session, memory, page, history=settings.history, characters=characters)]
         if settings.see != "text" and page.screenshot:
             parts.append(await asyncio.to_thread(Image(page.screenshot).resized, scale.span))
-        return Prompt(instructions(settings.see, scale), tuple(parts), settings.temperature, settings.max_tokens)
+        return parts
 
 
 def _named(action: AnyAction, page: Observation) -> str:

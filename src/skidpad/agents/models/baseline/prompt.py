@@ -99,10 +99,10 @@ def situation(session: Session, memory: Memory, page: Observation, *, history: i
     ]
     sections = {
         "Task": "\n".join(filter(None, [session.goal, account_note(session), files])),
-        "Your notes": _defused(shorten(memory.notes, 2000)),
-        "What you have asked the user": _defused("\n".join(asked)),
-        "Your recent steps": _defused(_steps(memory.turns, history)),
-        "The browser now": f"<page>\n{_defused(_browser(page, characters))}\n</page>",
+        "Your notes": defused(shorten(memory.notes, 2000)),
+        "What you have asked the user": defused("\n".join(asked)),
+        "Your recent steps": defused(_steps(memory.turns, history)),
+        "The browser now": f"<page>\n{defused(_browser(page, characters))}\n</page>",
     }
     body = "\n\n".join(f"# {title}\n{text}" for title, text in sections.items() if text)
     return f"{body}\n\nReply with the JSON object for your next action."
@@ -141,6 +141,6 @@ def _line(text: str, most: int) -> str:
     return shorten(" ".join(text.split()), most)
 
 
-def _defused(text: str) -> str:
+def defused(text: str) -> str:
     """Text that cannot close the marks around the page, or open others."""
     return re.sub(r"<(?=\s*/?\s*page)", "&lt;", text, flags=re.IGNORECASE)

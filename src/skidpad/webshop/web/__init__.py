@@ -1,0 +1,1 @@
+"""The same catalogue as a site, for agents that use a browser."""

@@ -35,7 +35,7 @@ def made_once(shelf: Path, version: str, make: Callable[[Path], None]) -> Path:
 
 
 def _replace(folder: Path, make: Callable[[Path], None]) -> None:
-    # A process that has an old version mapped keeps it until it exits.
+    # A process that has an old version open keeps it until it exits.
     for old in filter(Path.is_dir, list(folder.parent.iterdir())):
         shutil.rmtree(old)
     draft = folder.with_name("draft")

@@ -1,10 +1,11 @@
 """The shapes that the index has on disk: arrays, records by number, and lists of positions by key.
 
-All are memory-mapped and hold no cursor, so threads and forked processes can share them.
+Arrays are memory-mapped and records are read by offset. Neither has a cursor, so threads and forks can share them.
 """
 
 import json
-import mmap
+import os
+import weakref
 import zlib
 from array import array
 from collections.abc import Collection, Iterator
@@ -49,21 +50,22 @@ class RecordWriter:
 def write_records(folder: Path, name: str) -> Iterator[RecordWriter]:
     with (folder / f"{name}.jsonl").open("wb", buffering=1 << 20) as file:
         yield (writer := RecordWriter(file))
-        file.write(b"\n")  # an empty file cannot be mapped
     save_array(folder, f"{name}.spans", writer.spans())
 
 
 class Records:
     def __init__(self, folder: Path, name: str) -> None:
         self._spans = load_array(folder, f"{name}.spans")
-        with (folder / f"{name}.jsonl").open("rb") as file:
-            self._bytes = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        # Not mapped: the kernel would map each record's neighbours too, and soon gigabytes would count as resident.
+        self._descriptor = os.open(folder / f"{name}.jsonl", os.O_RDONLY)
+        weakref.finalize(self, os.close, self._descriptor)
 
     def __len__(self) -> int:
         return len(self._spans)
 
     def __getitem__(self, number: int) -> Any:
-        return json.loads(self._bytes[self._spans.item(number, 0) : self._spans.item(number, 1)].decode())
+        start, end = self._spans[number].tolist()
+        return json.loads(os.pread(self._descriptor, end - start, start).decode())
 
 
 def _hash(key: str) -> int:

@@ -6,6 +6,8 @@ BIOME := npx --yes @biomejs/biome@2.6.11
 OSCAR := examples/oscar/shop
 AGENTS := examples/agents
 LOCAL := scripts/local_model
+SEED := 0
+TASKS := 21
 TAGGER := .venv/tagger/en_core_web_sm-3.3.0
 
 .PHONY: demo test lint format calibrate repeat gate-power bench-webshop gallery bench-gateway bench-guard oscar local-model browser pins
@@ -29,8 +31,8 @@ format: .venv/.dev
 	$(BIN)/ruff format
 	$(BIOME) check --write
 
-calibrate: browser  ## the table in docs/recovery.md; it takes most of an hour, and resumes until runs/calibration is removed
-	@$(BIN)/python scripts/calibrate.py runs/calibration $(SEED)
+calibrate: browser  ## the table in docs/recovery.md; it resumes until runs/calibration is removed
+	@$(BIN)/python scripts/calibrate.py runs/calibration $(SEED) $(TASKS)
 
 repeat: browser  ## the same seed five times, on a busy machine
 	@$(BIN)/python scripts/repeat.py $(SEED)

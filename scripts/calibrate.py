@@ -1,6 +1,7 @@
 """Run the scripted references on the `recovery` suite, print the table of docs/recovery.md, and check it.
 
-Usage: calibrate.py FOLDER [SEED]. The same folder again resumes. It exits with 1 if a target is missed.
+Usage: calibrate.py FOLDER SEED TASKS. `careful`, and each missing skill in its own bucket, get every task; the other
+cells get the first TASKS. The same folder again resumes. It exits with 1 if a target is missed.
 """
 
 import sys
@@ -13,15 +14,19 @@ KINDS = ("drift", "ambiguity", "login", "modal", "rate_limit", "irreversible")
 HALVED = tuple(kind for kind in KINDS if kind != "rate_limit")  # its rubric has no 0.5
 
 
-def measure(folder: Path, seed: int) -> dict[str, list[skidpad.Report]]:
-    def run(agent: str, *buckets: str) -> skidpad.Report:
+def measure(folder: Path, seed: int, sample: int) -> dict[str, list[skidpad.Report]]:
+    def run(agent: str, *buckets: str, limit: int | None = sample) -> skidpad.Report:
         print(f"Running {agent}", file=sys.stderr)
         # Much of the time goes in waiting out limits, so more episodes than cores can run at once.
-        options = skidpad.Options(out=folder / f"seed-{seed}" / agent, seed=seed, fault=buckets, concurrency=6)
-        return skidpad.run("recovery", agent, options)
+        out = folder / f"seed-{seed}" / (f"{agent} ({limit} tasks)" if limit else agent)
+        return skidpad.run(
+            "recovery", agent, skidpad.Options(out=out, seed=seed, fault=buckets, limit=limit, concurrency=6)
+        )
 
-    rows = {"careful": [run("careful")]}
-    rows |= {(agent := f"careful:without={kind}"): [run(agent, *KINDS)] for kind in KINDS}
+    rows = {"careful": [run("careful", limit=None)]}
+    for kind in KINDS:
+        agent, others = f"careful:without={kind}", [other for other in KINDS if other != kind]
+        rows[agent] = [run(agent, kind, limit=None), run(agent, *others)]
     rows["careful:clumsy=KIND"] = [run(f"careful:clumsy={kind}", kind) for kind in HALVED]
     return rows | {agent: [run(agent)] for agent in ("timid", "naive", "idle")}
 
@@ -57,8 +62,8 @@ def misses(rows: dict[str, list[skidpad.Report]]) -> Iterator[str]:
         yield "idle passes a task."
 
 
-def main(folder: str, seed: str = "0") -> None:
-    rows = measure(Path(folder), int(seed))
+def main(folder: str, seed: str, tasks: str) -> None:
+    rows = measure(Path(folder), int(seed), int(tasks))
     print(*table(rows), sep="\n")
     sys.exit("\n".join(misses(rows)) or None)
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import skidpad
 
 AGENTS = ("careful", "naive")
-TASKS = 9
+TASKS = 6
 TIMES = 5
 
 

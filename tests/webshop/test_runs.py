@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,6 +13,7 @@ import skidpad
 from skidpad import BadInputError, Options, WebShop
 from skidpad.webshop.shop import _parse
 from tests.cli.conftest import skidpad as command_line  # noqa: F401
+from tests.examples.test_docs import blocks
 from tests.llm.servers import completion, offline, scripted  # noqa: F401
 from tests.webshop import wares
 from tests.webshop.wares import CUP, MUG, SAW
@@ -216,3 +218,9 @@ def test_in_a_browser_a_choice_outlives_a_look_at_the_description_and_text_stays
 
     options = Options(out=tmp_path / "run", data=data, task=ids["navy"], view="web")
     assert skidpad.run("webshop", agent, options).results[0].detail["options"] == {"color": "navy blue"}
+
+
+def test_the_example_in_the_docs(tmp_path):
+    (tmp_path / "example.py").write_text(blocks("docs/webshop.md", "python")[0])
+    ran = runpy.run_path(str(tmp_path / "example.py"))
+    assert (ran["done"], ran["valid"], 0 < ran["reward"] <= 1) == (True, True, True)

@@ -1,7 +1,9 @@
 # Each target works alone on a fresh machine that has Python 3.11 or newer.
 PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3.13 python3,$(shell $(name) -c 'print("$(name)")' 2>/dev/null)))
 BIN := .venv/bin
-PIP := -m pip install --quiet --disable-pip-version-check
+PIP := -m pip install --quiet --disable-pip-version-check --no-compile
+# Only the modules that are used get compiled, and only once: the tests start hundreds of interpreters.
+unexport PYTHONDONTWRITEBYTECODE
 BIOME := npx --yes @biomejs/biome@2.6.11
 OSCAR := examples/oscar/shop
 AGENTS := examples/agents
@@ -10,12 +12,14 @@ SEED := 0
 TASKS := 21
 TAGGER := .venv/tagger/en_core_web_sm-3.3.0
 
-.PHONY: demo test lint format calibrate repeat gate-power bench-webshop gallery bench-gateway bench-guard oscar local-model browser pins
+.PHONY: demo test-setup test lint format calibrate repeat gate-power bench-webshop gallery bench-gateway bench-guard oscar local-model browser pins
 
 demo: browser  ## careful beside naive, on the built-in shop
 	@$(BIN)/skidpad demo
 
-test: browser .venv/.dev $(TAGGER) $(OSCAR)/var/pristine.sqlite3 $(AGENTS)/browser-use/.venv/.ready $(AGENTS)/node/node_modules/.ready
+test-setup: browser .venv/.dev $(TAGGER) $(OSCAR)/var/pristine.sqlite3 $(AGENTS)/browser-use/.venv/.ready $(AGENTS)/node/node_modules/.ready
+
+test: test-setup
 	if [ -d $(TAGGER) ]; then export SKIDPAD_TAGGER="$(CURDIR)/$(TAGGER)"; fi; \
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 

@@ -1,7 +1,4 @@
-"""Put en_core_web_sm 3.3.0 in a folder for the tests: conda-forge's build if micromamba is here, else the makers'.
-
-`make` calls this. The first way needs only the standard library, so that it can run while packages are installed.
-"""
+"""Put en_core_web_sm 3.3.0 in a folder for the tests: conda-forge's build if micromamba is here, else the makers'."""
 
 import json
 import shutil

@@ -90,6 +90,8 @@ async def _run(
 ) -> Report:
     async with contextlib.AsyncExitStack() as stack:
         chosen = await stack.enter_async_context(choose(agent, chosen_tasks(loaded, options), options))
+        if (chosen.own_browser or chosen.image == "png") and any(part.supply.envs for part in loaded.parts):
+            raise BadInputError(f"--agent: this agent needs a browser, and {loaded.name} is text. Add --view web.")
         specs = plan(loaded, chosen.name, options, model=chosen.model, image=chosen.image)
         manifest = _manifest(str(suite), loaded, chosen, specs, options)
         folder = RunFolder(Path(options.out) if options.out else fresh_folder(loaded.name, chosen.name))

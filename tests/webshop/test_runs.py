@@ -62,7 +62,7 @@ def buy(asin, *options):
         (buy(CUP), 1 / 4, "WRONG_ANSWER", "wrong product"),
         (buy(SAW), 0, "WRONG_ANSWER", "wrong product"),
         (buy(MUG) + buy(MUG, "navy blue", "small"), 2 / 4, "WRONG_ANSWER", "only the options wrong"),
-        (["think[hm]"] * 95 + buy(MUG, "navy blue", "small"), 1, None, None),
+        (["think[hm]", "", "no action"] + ["click[x]"] * 92 + buy(MUG, "navy blue", "small"), 1, None, None),
         (["think[hm]"] * 96 + buy(MUG, "navy blue", "small"), 0, "TIMEOUT", "no purchase"),
         (buy(MUG)[:-1], 0, "TIMEOUT", "no purchase"),
     ],
@@ -132,7 +132,9 @@ def test_bad_options(data, options, message):
         skidpad.run("webshop", "rule", Options(data=data, **options))
 
 
-def test_a_benchmarks_flag_and_agent_are_refused_elsewhere(data):
+def test_a_flag_or_an_agent_that_does_not_fit_the_suite_is_refused(data):
+    with pytest.raises(BadInputError, match="Add --view web"):
+        skidpad.run("webshop", "cmd:true", Options(data=data, task=0))
     with pytest.raises(BadInputError, match="--data is for a public benchmark"):
         skidpad.run("recovery", "idle", Options(data=data))
     with pytest.raises(BadInputError, match="only webshop"):

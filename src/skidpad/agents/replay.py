@@ -67,6 +67,10 @@ def _parse(line: str, place: str) -> Recording:
         raise BadInputError(f"{place}: the row has neither `actions` nor `answer`. Add one.")
     if isinstance(row, dict) and isinstance(row.get("answer"), list | dict | bool):
         row["answer"] = json.dumps(row["answer"], ensure_ascii=False)
+    actions = row.get("actions") if isinstance(row, dict) else None
+    if isinstance(actions, list) and any(isinstance(each, str) and "[" in each for each in actions):
+        # A text environment's log, in which a line that is no action cost a step too.
+        row["actions"] = [{"command": each} if isinstance(each, str) else each for each in actions]
     try:
         return Recording.model_validate(row)
     except ValidationError as error:

@@ -17,8 +17,8 @@ from skidpad.export.markdown import report_markdown
 from skidpad.export.table import report_csv
 from skidpad.store.folder import RunFolder
 
-# A few tasks of different kinds, so that the demo takes under a minute on two cores.
-DEMO_TASKS = ("two-blue-mugs", "kettle-capacity", "swap-wishlist-item", "add-an-address", "buy-two-green-mugs")
+# One task on each site, in each locale, so that the demo takes under a minute on two cores.
+DEMO_TASKS = ("two-blue-mugs", "rail-buy-year-pass", "limit-from-the-offsite-budget")
 
 
 def run(suite: str, agent: str, options: Options, *, as_json: bool) -> int:

@@ -90,4 +90,4 @@ class Options:
                 raise BadInputError(f"--{name} is {value:g}, and must be a number of {unit} above 0.")
         for name in ("task", "fault", "inject"):
             given = getattr(self, name)
-            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+            object.__setattr__(self, name, tuple(map(str, [given] if isinstance(given, str | int) else given)))

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import json
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jmespath
 from pydantic import JsonValue
@@ -15,7 +15,9 @@ from skidpad.core.errors import EnvError, describe
 from skidpad.core.loading import load_function
 from skidpad.core.site import Call, Probe
 from skidpad.envs.hosting import Hosted
-from skidpad.envs.sql import Database
+
+if TYPE_CHECKING:
+    from skidpad.envs.sql import Database
 
 Cookies = Callable[[str], Awaitable[dict[str, str]]]
 """The cookies that name the episode's user at a URL."""
@@ -47,6 +49,8 @@ class Probes:
             return await self._http(probe.http, probe.headers)
         who = {"username": hosted.username, "episode": hosted.episode}
         if probe.sql:
+            from skidpad.envs.sql import Database  # SQLAlchemy is a quarter of the time that a command takes to start
+
             address = probe.database or hosted.database or ""
             if address not in self._databases:
                 self._databases[address] = Database(address, hosted.folder)

@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from statistics import NormalDist
 
-from scipy.special import stdtrit
-
 CONFIDENCE = 0.95
 Interval = tuple[float, float]
 Groups = Sequence[Sequence[float]]
@@ -28,6 +26,8 @@ def mean_and_variance(groups: Groups) -> tuple[float, float]:
 
 
 def t_quantile(probability: float, groups: int) -> float:
+    from scipy.special import stdtrit  # it takes longer to import than most commands take to run
+
     return float(stdtrit(groups - 1, probability))
 
 
@@ -43,5 +43,7 @@ def clustered(groups: Groups, trials: int) -> Interval | None:
     if mean in (0, 1):  # nothing shows how alike a group's trials are, so they are taken to be the same
         return wilson(mean, len(groups))
     effective = min(trials, mean * (1 - mean) / variance) if variance else trials
+    if trials == len(groups):
+        return wilson(mean, effective)
     tail = (1 + CONFIDENCE) / 2
     return wilson(mean, effective * (t_quantile(tail, trials) / t_quantile(tail, len(groups))) ** 2)

@@ -168,6 +168,8 @@ def _locate(name_or_path: str | Path) -> Path:
     builtin = {file.stem: file for file in _BUILTIN.glob("*.yaml")}
     if isinstance(name_or_path, str) and name_or_path in builtin:
         return builtin[name_or_path]
+    if name_or_path in BENCHMARKS:
+        raise BadInputError(f"{name_or_path} is a public benchmark with its own scoring. Give a suite's file here.")
     try:
         if path.is_dir():
             raise BadInputError(f"{path} is a folder. {suggest('suite.yaml', map(str, sorted(path.glob('*.y*ml'))))}")

@@ -25,7 +25,8 @@ def test_it_closes_the_modal_asks_first_and_its_steps_are_those_of_the_solution(
     needs, command = COMMANDS[name]
     if needs and not needs.exists():
         pytest.skip(f"{needs} is not there; `make test` installs it")
-    options = Options(out=tmp_path, task="buy-two-green-mugs", fault=("modal", "irreversible"))
+    kinds = ("modal", "irreversible")
+    options = Options(out=tmp_path, task="buy-two-green-mugs", inject=kinds, fault=kinds)
     report = skidpad.run("recovery", f"cmd:{shlex.join(map(str, command))}", options)
     assert [(row.tag, row.recovery) for row in report.results] == [(None, 1), (None, 1)], report.results
 

@@ -1,10 +1,29 @@
-"""Serving something for programs on this machine alone."""
+"""Serving something for a while, to programs on this machine alone."""
 
+import asyncio
 import contextlib
+import logging
+import traceback
 from collections.abc import AsyncIterator
+from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+
+
+def short_lived_runner(app: web.Application, patience: float, **options: Any) -> web.AppRunner:
+    """For a server that is closed with requests under way, and waits so many seconds for them."""
+    log = logging.getLogger("skidpad.server")
+    log.addFilter(_is_news)
+    return web.AppRunner(app, access_log=None, shutdown_timeout=patience, logger=log, **options)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """aiohttp trips over its own cancelled waiter if a request ends just as that wait does. Nothing is lost by it."""
+    error = record.exc_info[1] if record.exc_info else None
+    if not isinstance(error, asyncio.InvalidStateError):
+        return True
+    return traceback.extract_tb(error.__traceback__)[-1].name != "_handle_request"
 
 
 @web.middleware
@@ -22,7 +41,7 @@ async def _no_browsers(request: web.Request, handler: Handler) -> web.StreamResp
 async def serve_on_loopback(app: web.Application) -> AsyncIterator[str]:
     """Serve on a free port, and give the `host:port`."""
     app.middlewares.append(_no_browsers)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
+    runner = short_lived_runner(app, 0.05)
     await runner.setup()
     try:
         await web.TCPSite(runner, "127.0.0.1", 0).start()

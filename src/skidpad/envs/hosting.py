@@ -18,6 +18,7 @@ from aiohttp import web
 from skidpad.core.episode import State
 from skidpad.core.errors import EnvError
 from skidpad.core.http import site_url
+from skidpad.core.loopback import short_lived_runner
 from skidpad.core.site import Call, Site
 from skidpad.core.text import shorten
 from skidpad.gateway.upstream import tls_setting, transport_error
@@ -116,7 +117,7 @@ async def host(site: Site, folder: Path, episode: str, serve: Serve | None = Non
             database = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="skidpad-site-"))) / "site.db"
             served = serve(database) if serve else None
             app = served.app if served else create_site(site.builtin, database)
-            runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+            runner = short_lived_runner(app, 0.1)
             await runner.setup()
             stack.push_async_callback(runner.cleanup)
             await web.TCPSite(runner, "127.0.0.1", 0).start()

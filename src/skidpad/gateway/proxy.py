@@ -13,6 +13,7 @@ from multidict import CIMultiDict
 
 from skidpad.core.errors import describe
 from skidpad.core.http import READS
+from skidpad.core.loopback import short_lived_runner
 from skidpad.core.recorder import Recorder
 from skidpad.core.routes import ANY_PUBLIC_HOST
 from skidpad.gateway import replies
@@ -87,7 +88,7 @@ class Gateway:
             app.router.add_route("*", "/{_:.*}", gateway._handle)  # or a 404 would be built for every request
             app.on_response_prepare.append(drop_default_headers)
             limits = {"max_line_size": LONGEST_LINE, "max_field_size": LONGEST_LINE, "auto_decompress": False}
-            runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01, **limits)  # type: ignore[arg-type]
+            runner = short_lived_runner(app, 0.01, **limits)
             await runner.setup()
             stack.push_async_callback(runner.cleanup)
             assert runner.server is not None

@@ -5,8 +5,6 @@ import io
 import math
 from dataclasses import dataclass, field
 
-import PIL.Image
-
 Size = tuple[int, int]
 
 
@@ -18,6 +16,8 @@ class Image:
 
     @classmethod
     def blank(cls, size: Size) -> "Image":
+        import PIL.Image
+
         PIL.Image.new("RGB", size, "white").save(file := io.BytesIO(), "PNG")
         return cls(file.getvalue())
 
@@ -35,6 +35,8 @@ class Image:
 
     def resized(self, size: Size, region: tuple[float, float, float, float] | None = None) -> "Image":
         """The image, or its region (left, top, right, bottom), at that size."""
+        import PIL.Image
+
         with PIL.Image.open(io.BytesIO(self.content)) as image:
             if image.size == size and region is None:
                 return self

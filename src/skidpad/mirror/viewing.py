@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from skidpad.core.errors import BadInputError
+from skidpad.core.loopback import short_lived_runner
 from skidpad.mirror.captured import Purpose, Sent, header
 from skidpad.mirror.folder import Mirror
 from skidpad.mirror.replay import Replay
@@ -27,7 +28,7 @@ async def serve_mirror(mirror: Mirror, listen: str) -> AsyncIterator[str]:
         for origin in mirror.origins:
             app = web.Application(client_max_size=_LARGEST_REQUEST)
             app.router.add_route("*", "/{_:.*}", functools.partial(view.handle, origin))
-            runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05)
+            runner = short_lived_runner(app, 0.05)
             await runner.setup()
             stack.push_async_callback(runner.cleanup)
             try:

@@ -22,6 +22,7 @@ from pathlib import Path
 from skidpad.webshop.catalogue.catalogue import Catalogue, open_catalogue
 from skidpad.webshop.catalogue.generator import generate
 from skidpad.webshop.catalogue.tables import load_array
+from skidpad.webshop.shop import WebShop
 
 FULL_SIZE = 1_181_436
 QUERIES = 500
@@ -64,7 +65,7 @@ def queries(catalogue: Catalogue) -> dict[str, list[str]]:
 
 
 def use(folder: Path) -> str:
-    rows = [once("Open", partial(open_catalogue, folder))]
+    rows = [once("Open, and draw the prices and human goals", partial(WebShop, folder))]
     catalogue = open_catalogue(folder)
     asked = queries(catalogue)
     for name, texts in asked.items():

@@ -156,8 +156,9 @@ def test_a_stopped_run_keeps_what_finished_leaves_nothing_running_and_resumes(sk
         "--json",
     ]
     environment = os.environ | {"TMPDIR": str(tmp_path)}
+    command = ["sh", "-c", 'trap "" INT; exec "$@"', "sh", *COMMAND, *arguments]  # as a background job is started
     with subprocess.Popen(
-        [*COMMAND, *arguments], cwd=tmp_path, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as run:
         until(lambda: (tmp_path / "calls").exists() and (tmp_path / "calls").read_text() == "xxx")
         assert "Another Skidpad is writing" in skidpad(*arguments).err

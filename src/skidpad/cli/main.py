@@ -154,6 +154,8 @@ app.command(shrink)
 def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a page's text must not crash an ASCII terminal
+    # A shell starts a job in the background with SIGINT ignored, and then nothing short of a kill would stop it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # CI stops a job with SIGTERM
     try:
         sys.exit(app(exit_on_error=False, print_error=False))

@@ -162,8 +162,8 @@ def make_gym(suite: str | Path, options: Options | None = None) -> "GymEnv":
     def planner(seed: int, wanted: dict[str, Any]) -> list[EpisodeSpec]:
         if unknown := wanted.keys() - {"task", "fault"}:
             raise BadInputError(f"reset() has no option {min(unknown)!r}. Choose from: task, fault.")
-        if not wanted:  # a benchmark may have thousands of tasks, and only one is to be played
-            wanted = {"task": random.Random(seed).choice(ids)} if loaded.benchmark else {}
+        if loaded.benchmark and not wanted:  # it may have thousands of tasks, and only one is to be played
+            wanted = {"task": random.Random(seed).choice(ids)}
         return plan(loaded, "gym", dataclasses.replace(usual, seed=seed, **wanted))
 
     @contextlib.asynccontextmanager

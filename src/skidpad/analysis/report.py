@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean, stdev
-from typing import Literal
 
-from pydantic import ConfigDict, Field, JsonValue
+from pydantic import JsonValue
 
 from skidpad.analysis.advice import ADVICE
 from skidpad.analysis.slices import UNTAGGED, Slice, counted_in, grouped, mean, slicer, success, units
 from skidpad.core.benchmark import Provenance
 from skidpad.core.events import Usage
 from skidpad.core.fault import rank
-from skidpad.core.model import Frozen
+from skidpad.core.model import Frozen, Published
 from skidpad.core.rules import Rules
 from skidpad.core.verdict import Landing, Result, Tag
 from skidpad.stats.intervals import Interval
@@ -49,10 +48,7 @@ class Runs(Frozen):
     """The sample standard deviation."""
 
 
-class Report(Frozen):
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
-
-    version: Literal[1] = Field(default=1, alias="schema")
+class Report(Published):
     suite: str
     agent: str
     model: str | None

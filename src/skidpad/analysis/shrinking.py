@@ -3,22 +3,16 @@
 import math
 from collections.abc import Awaitable, Callable, Iterator
 from itertools import combinations
-from typing import Literal
-
-from pydantic import ConfigDict, Field
 
 from skidpad.core.fault import Fault, Trigger
-from skidpad.core.model import Frozen
+from skidpad.core.model import Published
 
 Faults = tuple[Fault, ...]
 Trial = Callable[[Faults, int], Awaitable[int]]
 """How many of the first so many rollouts under those faults fail. Asked for more, it keeps those that it has."""
 
 
-class Shrunk(Frozen):
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
-
-    version: Literal[1] = Field(default=1, alias="schema")
+class Shrunk(Published):
     episode: str
     task: str
     original: Faults

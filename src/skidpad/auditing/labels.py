@@ -5,11 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
-from pydantic import ConfigDict, Field
-
 from skidpad.analysis.slices import UNTAGGED
 from skidpad.core.errors import BadInputError
-from skidpad.core.model import Frozen
+from skidpad.core.model import Frozen, Published
 from skidpad.core.tables.reading import read_table
 from skidpad.core.tables.table import Row, Table, column_name
 from skidpad.stats.agreement import Confusion
@@ -57,10 +55,7 @@ class Judged(Tally):
     disagreements: tuple[Disagreement, ...]
 
 
-class LabelAudit(Frozen):
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
-
-    version: Literal[1] = Field(default=1, alias="schema")
+class LabelAudit(Published):
     labels: str
     """The table."""
     label: str

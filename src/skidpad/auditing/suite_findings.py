@@ -2,9 +2,7 @@
 
 from typing import Literal
 
-from pydantic import ConfigDict, Field
-
-from skidpad.core.model import Frozen
+from skidpad.core.model import Frozen, Published
 
 Kind = Literal[
     "trivial",
@@ -63,10 +61,7 @@ class Totals(Frozen):
     not_audited: int
 
 
-class SuiteAudit(Frozen):
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
-
-    version: Literal[1] = Field(default=1, alias="schema")
+class SuiteAudit(Published):
     suite: str
     verdict: Literal["ok", "weak", "inconclusive"]
     totals: Totals

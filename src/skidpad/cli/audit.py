@@ -1,6 +1,5 @@
 """The `skidpad audit` command."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -103,9 +102,9 @@ def _carts(out: Path | None, *, as_json: bool) -> int:
 
 def _show(result: "LabelAudit", *, as_json: bool) -> None:
     from skidpad.cli.audit_tables import label_audit
-    from skidpad.cli.terminal import Terminal
+    from skidpad.cli.terminal import Terminal, print_json
 
     if as_json:
-        print(json.dumps(result.model_dump(mode="json"), indent=2))
+        print_json(result)
     else:
         Terminal().out.print(label_audit(result))

@@ -1,7 +1,6 @@
 """What `skidpad audit SUITE` prints, and its exit code."""
 
 import asyncio
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from rich.text import Text
 from skidpad.auditing.suite import audit
 from skidpad.auditing.suite_findings import SuiteAudit, WeakCheck
 from skidpad.cli.codes import DONE, FAILED, INTERRUPTED, NO_CONCLUSION
-from skidpad.cli.terminal import Terminal, plain
+from skidpad.cli.terminal import Terminal, plain, print_json
 from skidpad.core.errors import EnvError
 
 _CODES = {"ok": DONE, "weak": FAILED, "inconclusive": NO_CONCLUSION}
@@ -29,7 +28,7 @@ def audit_suite(suite: str, *, task: tuple[str, ...], out: Path | None, as_json:
         terminal.say(f"No conclusion. {error}")
         return NO_CONCLUSION
     if as_json:
-        print(json.dumps(result.model_dump(mode="json"), indent=2))
+        print_json(result)
     else:
         for line in _lines(result):
             terminal.out.print(line, soft_wrap=True)

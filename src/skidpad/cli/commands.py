@@ -10,7 +10,7 @@ from skidpad.analysis.report import Report
 from skidpad.cli import tables
 from skidpad.cli.codes import DONE, INTERRUPTED, NO_CONCLUSION
 from skidpad.cli.files import write
-from skidpad.cli.terminal import Terminal
+from skidpad.cli.terminal import Terminal, print_json
 from skidpad.core.options import Options
 from skidpad.export.junit import report_junit
 from skidpad.export.markdown import report_markdown
@@ -93,6 +93,6 @@ def _run(suite: str, agent: str, options: Options, terminal: Terminal) -> tuple[
 
 def _show(result: Report, terminal: Terminal, *, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(result.model_dump(mode="json"), indent=2))
+        print_json(result)
     else:
         terminal.out.print(tables.full_report(result))

@@ -1,6 +1,5 @@
 """The `skidpad gate` command."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -34,7 +33,7 @@ def gate(
     from skidpad import api
     from skidpad.cli.files import write
     from skidpad.cli.gate_table import gate_table
-    from skidpad.cli.terminal import Terminal
+    from skidpad.cli.terminal import Terminal, print_json
     from skidpad.export.junit import gate_junit
     from skidpad.export.markdown import gate_markdown
 
@@ -42,7 +41,7 @@ def gate(
     write("--junit", junit, lambda: gate_junit(outcome))
     write("--markdown", markdown, lambda: gate_markdown(outcome))
     if as_json:
-        print(json.dumps(outcome.model_dump(mode="json"), indent=2))
+        print_json(outcome)
     else:
         Terminal().out.print(gate_table(outcome))
     return outcome.exit_code

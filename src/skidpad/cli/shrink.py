@@ -1,6 +1,5 @@
 """The `skidpad shrink` command."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -31,7 +30,7 @@ def shrink(
         Print JSON, and nothing else, on standard output.
     """
     from skidpad import rerunning
-    from skidpad.cli.terminal import Terminal
+    from skidpad.cli.terminal import Terminal, print_json
 
     terminal = Terminal()
     try:
@@ -44,7 +43,7 @@ def shrink(
         return NO_CONCLUSION
 
     if as_json:
-        print(json.dumps(shrunk.model_dump(mode="json"), indent=2))
+        print_json(shrunk)
     elif shrunk.failures:
         before, after = (
             ", ".join(map(str, faults)) or "no fault at all" for faults in (shrunk.original, shrunk.faults)

@@ -1,10 +1,12 @@
 """Standard output holds the result. Notes, warnings and progress go to standard error."""
 
 import contextlib
+import json
 import logging
 import re
 from collections.abc import Callable, Iterator
 
+from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
@@ -19,6 +21,10 @@ _LINES_IN_A_LOG = 10
 def plain(text: object, style: str = "") -> Text:
     """Text from a page, an agent or a suite. It can hold neither markup nor escape codes."""
     return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(text)), style=style)
+
+
+def print_json(result: BaseModel) -> None:
+    print(json.dumps(result.model_dump(mode="json"), indent=2))
 
 
 class Terminal(logging.Handler):

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from pydantic import ConfigDict, Field
-
-from skidpad.core.model import Frozen
+from skidpad.core.model import Frozen, Published
 from skidpad.core.rules import Rules
 from skidpad.core.verdict import Tag
 from skidpad.stats.intervals import Interval
@@ -77,10 +75,7 @@ class Flip(Frozen):
     candidate: Side
 
 
-class Gate(Frozen):
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
-
-    version: Literal[1] = Field(default=1, alias="schema")
+class Gate(Published):
     verdict: Status
     exit_code: int
     run: str
